@@ -2,7 +2,11 @@
 # CMake before 3.16 ignores this.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
+endif()
+# Looking for warnings takes a tenth of the first build, and a student can do nothing about these.
+if(NOT WARPLAB_WERROR)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-w>)
 endif()
 
 # Sets `result` to the sources in the folders named, and configures again when one gains or loses a file.
@@ -35,6 +39,7 @@ target_link_libraries(warplab_pictures PUBLIC warplab_support)
 add_library(warplab_judge STATIC judge/account.cpp judge/ending.cpp judge/evidence.cpp judge/invariant.cpp
   judge/main.cpp judge/profiled_cause.cpp judge/timing.cpp)
 target_link_libraries(warplab_judge PUBLIC warplab_hardware warplab_pictures external_gtest)
+target_compile_options(warplab_judge PRIVATE -O0)
 
 warplab_sources(kernel_judge_sources judge/kernel)
 add_library(warplab_kernel_judge STATIC ${kernel_judge_sources})

@@ -1,5 +1,5 @@
 // Step 3's kernel, written with the instructions that wmma is made of. README.md explains it. It
-// needs compute capability 8.0, and 153 KiB of shared memory for a block.
+// needs compute capability 8.0, and 144 KiB of shared memory for a block.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -15,10 +15,14 @@ constexpr int kSlices = kDepth / 16;
 constexpr int kStages = 3;
 constexpr int kVector = 8;  // The halves in 16 bytes.
 
-struct alignas(16) Tiles {
-  half a[kRows][kDepth + kVector];
-  half b[kDepth][kColumns + kVector];
+struct alignas(128) Tiles {
+  half a[kRows][kDepth];
+  half b[kDepth][kColumns];
 };
+
+// Where a row keeps the vector that starts at `column`. Each of eight rows has its vectors in
+// another order, so a column of vectors covers all banks, and rows need no padding.
+__device__ inline int swizzled(int row, int column) { return column ^ (row % 8 * kVector); }
 
 // A warp's four 16 x 16 matrices of a, and its four of b, for one slice of the depth.
 struct Fragments {
@@ -34,10 +38,10 @@ __device__ inline void load_fragments(Fragments& own, const Tiles& tiles, int sl
   const int column = static_cast<int>(threadIdx.x % 32 / 16 * kVector);
 #pragma unroll
   for (int f = 0; f < 4; ++f) {
-    const auto a = static_cast<unsigned>(
-        __cvta_generic_to_shared(&tiles.a[top + (16 * f) + row][(16 * slice) + column]));
-    const auto b = static_cast<unsigned>(
-        __cvta_generic_to_shared(&tiles.b[(16 * slice) + row][left + (16 * f) + column]));
+    const auto a = static_cast<unsigned>(__cvta_generic_to_shared(
+        &tiles.a[top + (16 * f) + row][swizzled(row, (16 * slice) + column)]));
+    const auto b = static_cast<unsigned>(__cvta_generic_to_shared(
+        &tiles.b[(16 * slice) + row][left + swizzled(row, (16 * f) + column)]));
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
                  : "=r"(own.a[f][0]), "=r"(own.a[f][1]), "=r"(own.a[f][2]), "=r"(own.a[f][3])
                  : "r"(a));
@@ -82,12 +86,14 @@ class Loader {
 #pragma unroll
     for (int row = 32 * part; row < kRows; row += 32 * parts) {
       const int offset = row * k_;
-      __pipeline_memcpy_async(&tiles.a[a_row() + row][a_column()], a_ + offset, sizeof(uint4));
+      __pipeline_memcpy_async(&tiles.a[a_row() + row][swizzled(a_row(), a_column())], a_ + offset,
+                              sizeof(uint4));
     }
 #pragma unroll
     for (int row = 8 * part; row < kDepth; row += 8 * parts) {
       const int offset = row * n_;
-      __pipeline_memcpy_async(&tiles.b[b_row() + row][b_column()], b_ + offset, sizeof(uint4));
+      __pipeline_memcpy_async(&tiles.b[b_row() + row][swizzled(b_row(), b_column())], b_ + offset,
+                              sizeof(uint4));
     }
   }
 

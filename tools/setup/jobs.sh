@@ -5,7 +5,7 @@
 set -euo pipefail
 
 # The peak memory of the largest compiler process, plus a margin; see docs/measurements.md.
-job_mib=500
+job_mib=600
 max_jobs=16
 system=${WARPLAB_SYSTEM_ROOT:-}
 

@@ -3,28 +3,45 @@ file(GLOB core_sources ptx/*.cpp lanes/*.cpp decode/*.cpp ptxas/*.cpp execute/*.
   untimed/*.cpp sampled/*.cpp check/*.cpp profile/*.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ptx lanes decode ptxas execute engine timing untimed
   sampled check profile runtime)
-add_library(warplab_vgpu STATIC ${core_sources})
-target_link_libraries(warplab_vgpu PUBLIC warplab_hardware Threads::Threads ${CMAKE_DL_LIBS})
-# The host must neither fuse nor reorder arithmetic that a GPU rounds step by step.
-target_compile_options(warplab_vgpu PRIVATE -ffp-contract=off -fno-math-errno -fvisibility=hidden)
-set_source_files_properties(lanes/float_operations.cpp PROPERTIES COMPILE_FLAGS -frounding-math)
 
-# Unlike the other host tools, these are where the time goes.
+# Unlike the other host tools, these are where the time goes. They are a target of their own, since a file
+# with flags of its own is left out of a unity build.
+set(hot_sources execute/warp.cpp execute/paths.cpp execute/spans.cpp execute/collectives.cpp
+  execute/block.cpp execute/barriers.cpp execute/access.cpp execute/surface.cpp execute/texture.cpp
+  execute/texture_filter.cpp execute/texture_footprint.cpp engine/claims.cpp timing/memory_timing.cpp timing/sm.cpp
+  sampled/ledger.cpp sampled/traffic.cpp check/shared_screen.cpp check/races.cpp check/undefined_memory.cpp
+  profile/counts.cpp)
+set(vector_sources lanes/vector_integers.cpp lanes/vector_floats.cpp lanes/matrix_floats.cpp
+  lanes/matrix_product.cpp lanes/tf32.cpp execute/matrices.cpp)
+foreach(source IN LISTS hot_sources vector_sources)
+  list(REMOVE_ITEM core_sources "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
+endforeach()
+add_library(warplab_vgpu_hot OBJECT ${hot_sources})
+add_library(warplab_vgpu_vector OBJECT ${vector_sources})
+add_library(warplab_vgpu STATIC ${core_sources} $<TARGET_OBJECTS:warplab_vgpu_hot>
+  $<TARGET_OBJECTS:warplab_vgpu_vector>)
+target_link_libraries(warplab_vgpu PUBLIC warplab_hardware Threads::Threads ${CMAKE_DL_LIBS})
+foreach(target warplab_vgpu_hot warplab_vgpu_vector)
+  # CMake 3.10 cannot link an object library.
+  target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:warplab_hardware,INCLUDE_DIRECTORIES>)
+  target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:warplab_hardware,COMPILE_DEFINITIONS>)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+endforeach()
+foreach(target warplab_vgpu warplab_vgpu_hot warplab_vgpu_vector)
+  # The host must neither fuse nor reorder arithmetic that a GPU rounds step by step.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fvisibility=hidden)
+endforeach()
+set_source_files_properties(lanes/float_operations.cpp PROPERTIES COMPILE_FLAGS -frounding-math)
 if(NOT WARPLAB_SANITIZE)
-  set_source_files_properties(execute/warp.cpp execute/paths.cpp execute/spans.cpp execute/collectives.cpp
-    execute/block.cpp execute/barriers.cpp execute/access.cpp execute/surface.cpp execute/texture.cpp
-    execute/texture_filter.cpp execute/texture_footprint.cpp engine/claims.cpp timing/memory_timing.cpp timing/sm.cpp
-    sampled/ledger.cpp sampled/traffic.cpp check/shared_screen.cpp check/races.cpp check/undefined_memory.cpp
-    profile/counts.cpp
-    PROPERTIES COMPILE_FLAGS -O3)
-  set_source_files_properties(lanes/vector_integers.cpp lanes/vector_floats.cpp lanes/matrix_floats.cpp
-    lanes/matrix_product.cpp lanes/tf32.cpp execute/matrices.cpp PROPERTIES COMPILE_FLAGS "-O3 -fno-trapping-math")
+  target_compile_options(warplab_vgpu_hot PRIVATE -O3)
+  target_compile_options(warplab_vgpu_vector PRIVATE -O3 -fno-trapping-math)
 else()
   # As one unit they would take the compiler over five minutes and 4 GiB.
   set_target_properties(warplab_vgpu PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
 endif()
-# gcc 12 crashes on this file when it has both the sanitizers and the others to inline.
-set_source_files_properties(timing/sm.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# A function that is marked `flatten` would inline all of its unit, which takes the compiler many minutes.
+set_source_files_properties(engine/claims.cpp execute/spans.cpp execute/warp.cpp lanes/matrix_floats.cpp
+  sampled/traffic.cpp timing/sm.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(NOT WARPLAB_HAS_CUDA)
   return()
@@ -48,9 +65,8 @@ configure_file(runtime/missing.cpp.in missing.cpp @ONLY)
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/missing.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB runtime_sources runtime/*.cpp)
-# clangd takes the flags for this folder from a file that has a compile command of its own.
-set_source_files_properties(runtime/regions.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# It defines functions of the C library, which its headers would define inline when fortified.
+# It defines functions of the C library, which its headers would define inline when fortified. clangd
+# takes the flags for this folder from its compile command.
 set_source_files_properties(runtime/host_io.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_FLAGS -U_FORTIFY_SOURCE)
 add_library(warplab-vgpu SHARED ${runtime_sources} "${CMAKE_CURRENT_BINARY_DIR}/missing.cpp")

@@ -1,7 +1,10 @@
 #include "warplab/kernel_harness.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cstdio>
+#include <limits>
 #include <random>
 
 #include "arguments.hpp"
@@ -18,6 +21,12 @@ namespace {
 
 using Purpose = KernelPlan::Purpose;
 
+// Each timed case has tens of megabytes of inputs, and new pages cost more than filling them.
+void keep_freed_memory() {
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
+}
+
 class Harness {
  public:
   Harness(Lab& lab, const std::map<std::string, Binding>& bindings)
@@ -27,6 +36,9 @@ class Harness {
         flush_bytes_(2 * static_cast<std::size_t>(lab.attribute(cudaDevAttrL2CacheSize))) {}
 
   void run() {
+    if (!plan_.times_small) {
+      keep_freed_memory();
+    }
     for (const Entry& entry : plan_.entries) {
       if (!plan_.skips(entry)) {
         lab_.part(entry.name, entry.step, [&] { return run_entry(entry); });

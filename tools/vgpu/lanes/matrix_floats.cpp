@@ -165,10 +165,11 @@ FloatMatrix finite_part(const FloatMatrix& matrix, std::size_t count) {
   return finite;
 }
 
-// For numbers of any size, infinities and NaNs.
+// For numbers of any size, infinities and NaNs. It is rare, and slow to compile for each processor.
 template <bool kToHalf>
-void add_any_terms(const MatrixProduct& product, int first, const FloatMatrix& a,
-                   const FloatMatrix& b, FloatMatrix& sums) {
+__attribute__((noinline, cold)) void add_any_terms(const MatrixProduct& product, int first,
+                                                   const FloatMatrix& a, const FloatMatrix& b,
+                                                   FloatMatrix& sums) {
   FloatMatrix finite = finite_part(sums, product.c.places.size());
   add_terms<double, kToHalf>(product, first, finite_part(a, product.a.places.size()),
                              finite_part(b, product.b.places.size()), finite);
