@@ -38,7 +38,7 @@ TEST_F(HandWritten, AKeyOfOnesOwnIsOneWarningAndNeverInTheJson) {
   EXPECT_SAYS(reply.err,
               "comment is not a known key, and is ignored. The keys here are format, "
               "released, grading.");
-  EXPECT_SAYS(reply.err, "grading.note is neither gpus nor weights, and is ignored");
+  EXPECT_SAYS(reply.err, "grading.note is not a known key, and is ignored");
   EXPECT_SAYS(reply.err,
               "limit is not a known key, and is ignored. Did you mean time_limit_seconds?");
   const std::string said = warplab({"watch", "--gpu", "none"}).err;  // It reads course.json twice.

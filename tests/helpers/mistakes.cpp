@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "course/labs.hpp"
 #include "helpers/scratch.hpp"
 #include "support/process.hpp"
 #include "support/text.hpp"
@@ -50,7 +51,8 @@ std::vector<Mistake> read_patches(bool need_simulator) {
 }  // namespace
 
 bool is_kernel_lab(const std::string& id) {
-  return read_document(in_course("labs/" + id + "/lab.json")).has("reference");
+  static const std::vector<LabInfo> labs = read_labs(kCourse);
+  return is_kernel_lab(find_lab(labs, id));
 }
 
 std::vector<Mistake> read_mistakes() { return read_patches(false); }

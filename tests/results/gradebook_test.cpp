@@ -1,4 +1,4 @@
-#include "grade/results/gradebook.hpp"
+#include "grade/gradebook/gradebook.hpp"
 
 #include <gtest/gtest.h>
 

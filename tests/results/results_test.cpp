@@ -165,7 +165,7 @@ TEST_F(Results, FlagCopiesAndLeaveTheirScores) {
 TEST(Shape, KnowsCommentsFromStringsAndDivision) {
   EXPECT_EQ(shape_of(R"(a / b /* c */ "// \"d" '"' 1'0.5F // e)"),
             R"(name / name "// \"d" '"' 1'0.5F )");
-  EXPECT_EQ(shape_of("if (x) /* open"), "if ( name ) ");
+  EXPECT_EQ(shape_of("if (x) /* open"), "if name ");
 }
 
 }  // namespace

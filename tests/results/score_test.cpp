@@ -109,7 +109,7 @@ TEST(Policy, ReadsWeightsAndGpus) {
            {R"({"gpus": ["auto"]})", "grading.gpus[0] must be real"},
            {R"({"gpus": ["a/my.json", "b/my.json"]})", "grading.gpus[1] has the same file name"},
            {R"({"gpus": ["models/mine"]})", "must end in .json"},
-           {R"({"weight": {}})", "neither gpus nor weights"},
+           {R"({"weight": {}})", "Did you mean weights?"},
            {R"({"weights": {"99": 1}})", "There is no lab \"99\""},
            {R"({"weights": {"1": -1}})", "must be a number from 0"},
            {R"({"weights": {"1": 1, "01": 2}})", "a second weight"}}) {

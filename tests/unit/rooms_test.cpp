@@ -13,12 +13,11 @@ namespace warplab {
 namespace {
 
 TEST(Rooms, AFolderIncludesOnlyThoseBeforeIt) {
-  const std::vector<std::string> order = {"support",       "hardware",      "pictures",
-                                          "judge",         "explain",       "course",
-                                          "doctor",        "run",           "report",
-                                          "author",        "website",       "grade/intake",
-                                          "grade/records", "grade/sandbox", "grade/run",
-                                          "grade/results", "grade/export",  "cli"};
+  const std::vector<std::string> order = {
+      "support",   "hardware",        "pictures",      "judge",        "explain",
+      "course",    "doctor",          "run",           "report",       "author",
+      "website",   "grade/intake",    "grade/records", "grade/marks",  "grade/sandbox",
+      "grade/run", "grade/gradebook", "grade/results", "grade/export", "cli"};
   const auto room_of = [&](const std::string& file) {
     return std::find_if(order.begin(), order.end(),
                         [&](const std::string& room) { return starts_with(file, room + "/"); });

@@ -12,8 +12,11 @@ Subcommand grade_command(const Action<GradeOptions>& action) {
       {"SUBMISSIONS", &intake.source,
        "A folder, or a bulk download (default: only write the results again)"},
       Argument("--out", &options->out, "Folder for the results; adds to what is there").required(),
-      Argument("--student", &intake.student, "SUBMISSIONS is this student's: a key, name or id")
-          .needs("SUBMISSIONS"),
+      {"--student", &intake.student, "Whose SUBMISSIONS is, or whom to regrade: a key, name or id"},
+      {"--roster", &intake.roster, "A CSV that says whose each folder is, and who is in a group"},
+      Argument("--regrade", &options->regrade, "Run the saved sources of --labs again")
+          .excludes("SUBMISSIONS"),
+      {"--reason", &options->reason, "Why scores change in this run, for the students' history"},
       Argument("--replace", &intake.replace, "Take SUBMISSIONS even where they are older")
           .needs("SUBMISSIONS"),
       {"--remove", &intake.removed, "Delete a student's results: a key, name or id"},
@@ -50,6 +53,9 @@ Subcommand grade_command(const Action<GradeOptions>& action) {
       Argument("--gradescope", &options->gradescope, "Also write Gradescope's results to this file")
           .needs("--one")
           .excludes("--remove"),
+      Argument("--gradescope-metadata", &options->gradescope_metadata,
+               "Gradescope's submission_metadata.json, for the time of the submission")
+          .needs("--one"),
       Argument("--stop-after", &options->stop_after_seconds,
                "Seconds after which the rest is left for another run")
           .at_least(1)
@@ -60,7 +66,8 @@ Subcommand grade_command(const Action<GradeOptions>& action) {
           "For instructors: grade a class",
           {"./warplab grade submissions.zip --out grades --labs 1,2",
            "./warplab grade class/ --out grades --gpu gtx-970",
-           "./warplab grade fixed.zip --out grades --labs 2 --student 101"},
+           "./warplab grade fixed.zip --out grades --labs 2 --student 101",
+           "./warplab grade --out grades --regrade --student 101"},
           arguments,
           run_with(options, action)};
 }

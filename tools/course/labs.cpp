@@ -69,6 +69,12 @@ bool LabInfo::is_handed_in(const std::string& name) const {
   return std::find(names.begin(), names.end(), name) != names.end();
 }
 
+std::string LabInfo::answers_file() const {
+  const auto name = std::find_if(also_hand_in.begin(), also_hand_in.end(),
+                                 [](const std::string& one) { return ends_with(one, ".md"); });
+  return name == also_hand_in.end() ? "" : *name;
+}
+
 bool is_compiled(const std::string& name) {
   return ends_with(name, ".cu") || ends_with(name, ".cpp");
 }

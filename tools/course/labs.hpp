@@ -36,6 +36,9 @@ struct LabInfo {
 
   std::vector<std::string> handed_in() const;
   bool is_handed_in(const std::string& name) const;
+
+  // The first Markdown file that is handed in, or empty.
+  std::string answers_file() const;
 };
 
 // Whether `lab` runs on the GPU that is chosen for it, and not on mystery GPUs.

@@ -38,16 +38,6 @@ void add_gpu(const Json& entry, const std::string& course, std::vector<std::stri
   }
 }
 
-// `word` is `entry` itself, or its key.
-std::string lab_named_by(const Json& entry, const std::string& word,
-                         const std::vector<LabInfo>& labs) {
-  try {
-    return find_lab(labs, word).id;
-  } catch (const UsageError& error) {
-    entry.reject(std::string("is wrong. ") + error.what());
-  }
-}
-
 void read_releases(const Json& choices, std::vector<LabInfo>& labs, Problems& problems) {
   if (!choices.has("released") || choices["released"].compact() == "\"all\"") {
     return;
@@ -65,19 +55,21 @@ void read_releases(const Json& choices, std::vector<LabInfo>& labs, Problems& pr
   }
 }
 
+double read_weight(const Json& weight) {
+  const bool is_in_range = weight.number() >= 0 && weight.number() <= kMaxWeight;
+  if (!is_in_range) {
+    weight.reject("must be a number from 0 to 1,000,000");
+  }
+  return weight.number();
+}
+
 std::map<std::string, double> read_weights(const Json& table, const std::string& course,
                                            const std::vector<LabInfo>& labs, Problems& problems) {
   std::map<std::string, double> weights;
   for (const std::string& word : table.keys()) {
     const Json weight = table[word];
     double worth = 0;
-    problems.attempt([&] {
-      worth = weight.number();
-      const bool is_in_range = worth >= 0 && worth <= kMaxWeight;
-      if (!is_in_range) {
-        weight.reject("must be a number from 0 to 1,000,000");
-      }
-    });
+    problems.attempt([&] { worth = read_weight(weight); });
     const auto assign = [&] {
       if (!weights.emplace(lab_named_by(weight, word, labs), worth).second) {
         weight.reject("is a second weight for the same lab");
@@ -95,13 +87,20 @@ std::map<std::string, double> read_weights(const Json& table, const std::string&
 
 Policy read_grading(const Json& grading, const std::string& course,
                     const std::vector<LabInfo>& labs, Problems& problems) {
-  problems.check_keys(grading, {"gpus", "weights"}, "is neither gpus nor weights");
+  problems.check_keys(grading, {"gpus", "weights", "answers", "late"});
   Policy policy;
   if (grading.has("gpus")) {
     problems.each(grading, "gpus", [&](const Json& entry) { add_gpu(entry, course, policy.gpus); });
   }
   if (grading.has("weights")) {
     policy.weights = read_weights(grading["weights"], course, labs, problems);
+  }
+  if (grading.has("answers") && starts_with(grading["answers"].compact(), "{")) {
+    policy.answers = read_weights(grading["answers"], course, labs, problems);
+  } else if (grading.has("answers")) {
+    for (const LabInfo& lab : labs) {
+      policy.answers[lab.id] = lab.answers_file().empty() ? 0 : read_weight(grading["answers"]);
+    }
   }
   return policy;
 }
@@ -117,6 +116,19 @@ double Policy::worth(const LabInfo& lab) const {
     points += step.points;
   }
   return points;
+}
+
+double Policy::answers_worth(const LabInfo& lab) const {
+  return answers.count(lab.id) == 0 ? 0 : answers.at(lab.id);
+}
+
+std::string lab_named_by(const Json& entry, const std::string& word,
+                         const std::vector<LabInfo>& labs) {
+  try {
+    return find_lab(labs, word).id;
+  } catch (const UsageError& error) {
+    entry.reject(std::string("is wrong. ") + error.what());
+  }
 }
 
 Policy read_course_json(const std::string& course, std::vector<LabInfo>& labs) try {

@@ -27,7 +27,7 @@ if(NOT WARPLAB_LINKS_${library_id})
   unset(WARPLAB_LIBARCHIVE_INCLUDE CACHE)
 endif()
 
-warplab_sources(grade_sources . intake records sandbox run results export)
+warplab_sources(grade_sources . intake records marks sandbox run gradebook results export)
 add_library(warplab_grade STATIC EXCLUDE_FROM_ALL ${grade_sources})
 target_link_libraries(warplab_grade PUBLIC warplab_core)
 # The compiler and the students' programs take the time.

@@ -1,71 +1,30 @@
 #include "grade/grade.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <iostream>
 #include <set>
 
 #include "grade/export/gradescope.hpp"
+#include "grade/gradebook/worksheet.hpp"
 #include "grade/lists.hpp"
+#include "grade/records/identity.hpp"
 #include "grade/records/import.hpp"
 #include "grade/records/score.hpp"
+#include "grade/regrade.hpp"
 #include "grade/results/changes.hpp"
 #include "grade/results/results.hpp"
+#include "grade/results_folder.hpp"
 #include "grade/run/grading.hpp"
 #include "grade/run/local.hpp"
 #include "grade/run/slurm.hpp"
 #include "support/errors.hpp"
 #include "support/folder_lock.hpp"
-#include "support/paths.hpp"
 #include "support/text.hpp"
 #include "warplab/files.hpp"
 
 namespace warplab {
 namespace {
-
-constexpr const char* kMark = "/.warplab-grading.json";
-
-// Where `path` would be, though it may not be there yet.
-std::string future_path(const std::string& path) {
-  if (is_folder(path) || is_file(path)) {
-    return real_path(path);
-  }
-  const std::size_t slash = path.rfind('/');
-  return slash == std::string::npos
-             ? real_path(".") + "/" + path
-             : future_path(slash == 0 ? "/" : path.substr(0, slash)) + path.substr(slash);
-}
-
-std::string claim_results_folder(const GradeOptions& options) {
-  const std::string out = future_path(options.out);
-  const bool is_ours = is_file(out + kMark);
-  if (options.intake.source.empty()) {
-    if (!is_ours) {
-      throw UsageError(
-          fmt::format("SUBMISSIONS is required: there are no results in {} yet.", options.out));
-    }
-    return real_path(out);
-  }
-  const std::string source = real_path(options.intake.source);
-  if (is_within(out, source)) {
-    throw UsageError("The results would be taken for a submission. Give --out a folder outside " +
-                     options.intake.source);
-  }
-  for (const char* name : {"grades.csv", "gradebook.csv", "matches.csv", "summary.html",
-                           "junit.xml", "feedback", "students", "scratch", "slurm"}) {
-    const std::string path = fmt::format("{}/{}", out, name);
-    if ((!is_ours && (is_file(path) || is_folder(path))) || is_within(source, path)) {
-      throw UsageError(fmt::format("Grading would replace {}. Give --out a new folder.", path));
-    }
-  }
-  if (!is_folder(out)) {
-    make_folders(out);
-    chmod(out.c_str(), 0700);  // Grades are nobody else's business.
-  }
-  write_text(out + kMark, Json::object({{"format", kFormat}}).compact() + "\n");
-  return real_path(out);
-}
 
 // Those that anybody has handed in, and those that this run was to grade.
 std::vector<LabInfo> labs_to_show(const Grading& grading, const std::vector<LabInfo>& course,
@@ -82,15 +41,19 @@ std::vector<LabInfo> labs_to_show(const Grading& grading, const std::vector<LabI
   return filtered(course, [&](const LabInfo& lab) { return shown.count(lab.id) != 0; });
 }
 
+// marks.csv is read each time, since the instructor may be working on it while a class is graded.
 ClassResults results_of(const Grading& grading, const std::vector<LabInfo>& course,
-                        const std::vector<StudentRecord>& records) {
+                        const Deadlines& deadlines, const std::vector<StudentRecord>& records) {
   return {grading.out,
           labs_to_show(grading, course, records),
           records,
           grading.policy,
           grading.options.gradebook,
           grading.options.column,
-          grading.labs};
+          grading.labs,
+          deadlines,
+          read_marks(grading.out, course, grading.policy, deadlines, records),
+          grading.options.reason};
 }
 
 // Only the students of SUBMISSIONS are graded, so that one's longer limit changes no other's score.
@@ -127,12 +90,49 @@ std::size_t grade_students(const Grading& grading, const std::vector<Student>& s
   return jobs.size();
 }
 
-int exit_status(const Grading& grading, const std::vector<Student>& students) {
+// What the command line's files say of times and groups. It is read before anything is changed.
+class DeliveryNews {
+ public:
+  DeliveryNews(const Grading& grading, const Deadlines& deadlines) : grading_(grading) {
+    const GradeOptions& options = grading.options;
+    if (!options.gradebook.empty()) {
+      book_ = read_gradebook(options.gradebook, options.column);
+      if (any_of(grading.labs, [&](const LabInfo& lab) { return deadlines.count(lab.id) != 0; })) {
+        check_worksheet_times(*book_, options.gradebook);
+      }
+    }
+    if (!options.gradescope_metadata.empty()) {
+      of_gradescope_ = read_gradescope_metadata(options.gradescope_metadata);
+    }
+  }
+
+  void note_in(std::vector<StudentRecord>& records, const ImportResult& imported) const {
+    if (book_) {
+      learn_from_worksheet(*book_, grading_.labs, records);
+    }
+    for (const LabInfo& lab : grading_.labs) {
+      if (of_gradescope_) {
+        require_student(records, imported.students.at(0).key, grading_.out).deliveries[lab.id] =
+            *of_gradescope_;
+      }
+    }
+    for (const StudentRecord& record : records) {
+      save_record(grading_.out, record);
+    }
+  }
+
+ private:
+  const Grading& grading_;
+  std::optional<Gradebook> book_;
+  std::optional<Delivery> of_gradescope_;
+};
+
+int exit_status(const ClassResults& results, const std::vector<LabInfo>& labs,
+                const std::vector<Student>& students) {
   int status = kExitPassed;
-  for (const Student& student : students) {
-    for (const LabInfo& lab : grading.labs) {
-      const std::optional<GradedLab> graded = saved_for(grading, {student.key, lab.id});
-      const Standing standing = graded ? score_lab(lab, 1, *graded).standing : Standing::kError;
+  for (const StudentRecord& record : results.students) {
+    if (any_of(students, [&](const Student& one) { return one.key == record.student.key; })) {
+      const Standing standing = score_student(results, record, labs).standing;
       if (standing == Standing::kError) {
         return kExitMachine;
       }
@@ -145,6 +145,9 @@ int exit_status(const Grading& grading, const std::vector<Student>& students) {
 }  // namespace
 
 int grade_class(const Paths& paths, const GradeOptions& options) {
+  if (!options.intake.student.empty() && options.intake.source.empty() && !options.regrade) {
+    throw UsageError("--student requires SUBMISSIONS or --regrade.");
+  }
   Grading grading = read_grading(paths, options);
   if (options.slurm.task) {
     grading.out = real_path(options.out);
@@ -152,41 +155,52 @@ int grade_class(const Paths& paths, const GradeOptions& options) {
     return kExitPassed;
   }
   check_gradebook(options.gradebook, options.column);
+  const Deadlines deadlines = read_deadlines(paths.course);
+  const DeliveryNews news(grading, deadlines);
   grading.out = claim_results_folder(options);
   const FolderLock lock(grading.out == paths.build ? "" : grading.out);
   await_slurm(grading);
 
   const std::vector<LabInfo> course = read_labs(paths.course);
   std::vector<StudentRecord> records = open_records(grading.out, course);
+  ClassResults results = results_of(grading, course, deadlines, records);
+  start_score_histories(results);
   std::optional<ScoreTable> before = reported_scores(grading.out);
   if (!before) {
-    before = scores_of(results_of(grading, course, records));
+    before = scores_of(results);
     save_reported_scores(grading.out, *before);
   }
   const ImportResult imported =
       import_submissions(options.intake, grading.out, grading.labs, course, records);
+  news.note_in(records, imported);
+  Grading running = grading;
+  const std::vector<Student> students =
+      options.regrade ? prepare_regrade(running, records) : imported.students;
   std::size_t graded_now = 0;
-  if (!imported.students.empty()) {
-    build_grading(grading);
-    graded_now = grade_students(grading, imported.students);
-    note_outdated(grading, records, imported.students);
+  if (!students.empty()) {
+    build_grading(running);
+    graded_now = grade_students(running, students);
+    note_outdated(running, records, students);
   }
 
-  ClassSummary summary = write_results(grading.paths, results_of(grading, course, records));
+  results = results_of(grading, course, deadlines, records);
+  ClassSummary summary = write_results(paths, results);
   add_changes(*before, imported, summary);
   if (options.gradebook.empty() && *before != summary.scores &&
       is_file(grading.out + "/gradebook.csv")) {
     std::cerr << hang("note: ", "gradebook.csv is an earlier run's. Give --gradebook to renew it.");
   }
   if (!options.gradescope.empty()) {
-    write_text(options.gradescope,
-               gradescope_results(grading, imported.students.at(0)).pretty() + "\n");
+    const StudentRecord& record = require_student(records, students.at(0).key, grading.out);
+    write_text(
+        options.gradescope,
+        gradescope_results(grading, score_student(results, record, grading.labs)).pretty() + "\n");
   }
   std::cout << (options.json ? summary.json.set("graded_now", graded_now).pretty() + "\n"
                              : summary.text)
             << std::flush;
   save_reported_scores(grading.out, summary.scores);
-  return exit_status(grading, imported.students);
+  return exit_status(results, running.labs, students);
 }
 
 }  // namespace warplab

@@ -13,6 +13,7 @@ struct IntakeOptions {
   std::vector<std::string> removed;
   bool replace = false;
   bool one_student = false;
+  std::string roster;
 };
 
 struct SandboxOptions {
@@ -45,6 +46,9 @@ struct GradeOptions {
   std::string gradebook;
   std::string column;
   std::string gradescope;
+  std::string gradescope_metadata;
+  bool regrade = false;
+  std::string reason;
   bool json = false;
 };
 

@@ -217,12 +217,13 @@ std::string profile_text(const ProfileReport& report) {
   if (launches.size() > shown.size()) {
     text += fmt::format("\nThe page has {} more.\n", launches.size() - shown.size());
   }
-  text += "\n" + wrap(printable(fmt::format(
-                          "All of this is of a virtual GPU, {}. Requests, sectors and wavefronts "
-                          "are counted. What bounds a kernel and figures with ~ are estimated. For "
-                          "the same counters on hardware:",
-                          report.profile["device"]["name"].text())),
-                      0);
+  text +=
+      "\n" + wrap(printable(fmt::format(
+                      "All of this is of a virtual GPU, {}. Requests, sectors and wavefronts "
+                      "are counted. What bounds a kernel and figures with ~ are estimated.{}",
+                      report.profile["device"]["name"].text(),
+                      report.nsight_commands.empty() ? "" : " For the same counters on hardware:")),
+                  0);
   for (const std::string& command : report.nsight_commands) {
     text += "  " + printable(command) + "\n";
   }

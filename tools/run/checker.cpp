@@ -54,13 +54,6 @@ std::string why_unfinished(const Outcome& outcome) {
                                    : head(split(outcome.output.substr(last), '\n').at(0), 1, 300);
 }
 
-bool met_watchdog(const std::string& folder) try {
-  const Json record = read_document(folder + "/record.json");
-  return record.has("cuda_error") && record["cuda_error"].text() == "cudaErrorLaunchTimeout";
-} catch (const std::runtime_error&) {
-  return false;
-}
-
 // What the program's runs show: the first, and one more after each step that stopped.
 class CheckedRuns {
  public:
@@ -71,12 +64,13 @@ class CheckedRuns {
   Json run() {
     const Outcome outcome =
         runner_.run_unjudged(lab_, folder_, read_document(folder_ + "/plan.json"));
+    const Json record = unfinished_record(lab_, folder_);
     // The small plan may spoil a loop that is right, so a stopped kernel is no finding.
-    const bool is_stopped = met_watchdog(folder_);
+    const bool is_stopped = met_watchdog(record);
     const bool has_report = is_stopped || add_findings(outcome);
     const bool cannot_simulate =
         outcome.kind == Outcome::Kind::kExit && outcome.value == vgpu::kCannotSimulateStatus;
-    const int step = cannot_simulate ? 0 : step_that_stopped(lab_, folder_);
+    const int step = cannot_simulate || record.is_null() ? 0 : record["step"].integer();
     last_failure_ = is_stopped             ? kStoppedByWatchdog
                     : !outcome.succeeded() ? why_unfinished(outcome)
                     : !has_report          ? "It left no report."
@@ -126,7 +120,7 @@ class CheckedRuns {
 
 Json run_checker(Runner runner, const LabInfo& lab, const std::string& lab_folder,
                  const Json& run) {
-  if (met_watchdog(lab_folder)) {
+  if (met_watchdog(unfinished_record(lab, lab_folder))) {
     return unfinished_verdict(kStoppedByWatchdog);
   }
   try {

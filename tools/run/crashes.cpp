@@ -13,7 +13,8 @@ namespace {
 constexpr int kMostHangs = 2;
 constexpr std::size_t kMostTextBytes = 2000;
 
-// The student's process wrote the record. Null unless it says that the program stopped in a step.
+}  // namespace
+
 Json unfinished_record(const LabInfo& lab, const std::string& folder) try {
   const Json record = read_document(folder + "/record.json");
   const int step = record["step"].integer();
@@ -34,17 +35,12 @@ Json unfinished_record(const LabInfo& lab, const std::string& folder) try {
   return {};
 }
 
-}  // namespace
-
-int step_that_stopped(const LabInfo& lab, const std::string& folder) {
-  const Json record = unfinished_record(lab, folder);
-  return record.is_null() ? 0 : record["step"].integer();
+bool met_watchdog(const Json& record) {
+  return record.has("cuda_error") && record["cuda_error"].text() == "cudaErrorLaunchTimeout";
 }
 
 bool is_hang(const Json& crash) {
-  const Json record = crash["record"];
-  return ends_with(crash["ending"]["kind"].text(), "_limit") ||
-         (record.has("cuda_error") && record["cuda_error"].text() == "cudaErrorLaunchTimeout");
+  return ends_with(crash["ending"]["kind"].text(), "_limit") || met_watchdog(crash["record"]);
 }
 
 Json run_without_crashing_steps(const LabInfo& lab, const std::string& folder, Json& ending,

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "judge/runs.hpp"
+#include "run/lab_needs.hpp"
 #include "run/own_model.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
@@ -67,17 +68,23 @@ LabProfile profile_lab(Runner runner, const LabInfo& lab, const std::string& scr
   return {outcome, read_profile(account_file(folder.path()))};
 }
 
+Runner on_virtual_gpu(Runner runner, const LabInfo& lab) {
+  runner.gpu = gpu_for_lab(runner.paths, lab, runner.gpu, runner.seed);
+  if (!runner.gpu.is_virtual()) {
+    const VirtualGpu model =
+        choose_model_of(runner.paths, read_device(runner.gpu.probe["device"])).gpu;
+    runner.gpu = open_without_probe(runner.paths, model, runner.seed, runner.gpu.watchdog);
+  }
+  return runner;
+}
+
 // The verdict stands without a profile, so nothing here may change it.
 bool add_profile_to_run(const Runner& runner, const LabInfo& lab, const std::string& folder) try {
   Json run = read_document(folder + "/run.json");
-  Runner simulating = runner;
-  if (!runner.gpu.is_virtual()) {
-    const VirtualGpu model = choose_model_of(runner.paths, read_device(run["device"])).gpu;
-    simulating.gpu = open_without_probe(runner.paths, model, runner.seed, runner.gpu.watchdog);
-  } else if (!is_ordinary(lab)) {
+  if (!is_ordinary(lab)) {
     return false;
   }
-  const Json profile = profile_lab(simulating, lab, folder + "/profile").profile;
+  const Json profile = profile_lab(on_virtual_gpu(runner, lab), lab, folder + "/profile").profile;
   run.set("profile", Json::object({{"gpu", one_line(profile["device"]["name"].text())},
                                    {"command", fmt::format("./warplab profile {}", lab.word())},
                                    {"advice", advice_on_longest_kernel(profile)}}));

@@ -18,6 +18,9 @@ struct LabProfile {
 LabProfile profile_lab(Runner runner, const LabInfo& lab, const std::string& scratch,
                        const std::optional<Json>& plan = std::nullopt);
 
+// `runner`, on the model of its GPU if that is a real one.
+Runner on_virtual_gpu(Runner runner, const LabInfo& lab);
+
 // Adds "profile" to the run.json in `folder`: the advice on the student's longest kernel that reads
 // no clock, as those that do are slow on purpose. Returns false if there is none to be had.
 bool add_profile_to_run(const Runner& runner, const LabInfo& lab, const std::string& folder);

@@ -4,6 +4,7 @@
 
 #include "support/text.hpp"
 #include "warplab/encoding.hpp"
+#include "warplab/fields.hpp"
 
 namespace warplab {
 namespace {
@@ -28,6 +29,22 @@ std::size_t end_of_cell(const std::string& bytes, std::size_t at, char delimiter
   return std::min(bytes.find_first_of(std::string{delimiter, '\r', '\n'}, at), bytes.size());
 }
 
+std::string in_quotes(const std::string& text) {
+  return '"' + replace_all(text, "\"", "\"\"") + '"';
+}
+
+std::string escaped_cell(const std::string& cell) {
+  std::string text;
+  // Where a spreadsheet splits at semicolons, what follows one starts a cell too.
+  bool starts_cell = true;
+  for (const char c : printable(cell)) {
+    text += starts_cell && contains("=+-@", {c}) ? "'" : "";
+    text += c == '\n' || c == '\t' ? ' ' : c;
+    starts_cell = c == ';' || (starts_cell && contains(" \t\n\"", {c}));
+  }
+  return text.find_first_of(",;\"") == std::string::npos ? text : in_quotes(text);
+}
+
 }  // namespace
 
 std::string CsvRow::text(std::size_t column) const {
@@ -42,11 +59,18 @@ std::string CsvRow::text(std::size_t column) const {
   return trimmed(plain);
 }
 
-void CsvFile::set(std::size_t row, std::size_t column, const std::string& number) {
+void CsvFile::set(std::size_t row, std::size_t column, const std::string& text) {
   std::vector<std::string>& cells = rows.at(row).cells;
   cells.resize(std::max(cells.size(), column + 1));
-  const bool quotes = starts_with(cells[column], "\"") || contains(number, {delimiter});
-  cells[column] = quotes ? '"' + number + '"' : number;
+  const bool quotes = starts_with(cells[column], "\"") ||
+                      text.find_first_of({delimiter, '"', '\r', '\n'}) != std::string::npos;
+  cells[column] = quotes ? in_quotes(text) : text;
+}
+
+void CsvFile::append(const std::vector<std::string>& cells) {
+  const std::string line_end = rows.at(0).line_end.empty() ? "\n" : rows[0].line_end;
+  rows.back().line_end = rows.back().line_end.empty() ? line_end : rows.back().line_end;
+  rows.push_back({map_vector(cells, escaped_cell), line_end});
 }
 
 std::string CsvFile::bytes() const {
@@ -79,19 +103,7 @@ CsvFile parse_csv(const std::string& bytes, char delimiter) {
 }
 
 std::string csv_line(const std::vector<std::string>& cells) {
-  std::vector<std::string> written;
-  for (const std::string& cell : cells) {
-    std::string text;
-    // Where a spreadsheet splits at semicolons, what follows one starts a cell too.
-    bool starts_cell = true;
-    for (const char c : printable(cell)) {
-      text += starts_cell && contains("=+-@", {c}) ? "'" : "";
-      text.append(c == '"' ? 2 : 1, c == '\n' || c == '\t' ? ' ' : c);
-      starts_cell = c == ';' || (starts_cell && contains(" \t\n\"", {c}));
-    }
-    written.push_back(text.find_first_of(",;\"") == std::string::npos ? text : '"' + text + '"');
-  }
-  return join(written, ",") + "\n";
+  return join(map_vector(cells, escaped_cell), ",") + "\n";
 }
 
 }  // namespace warplab

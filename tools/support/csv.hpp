@@ -1,10 +1,16 @@
 // Reading and changing a CSV file, so that all but the changed cells stay byte for byte.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
 namespace warplab {
+
+constexpr std::array<char, 3> kCsvDelimiters = {',', ';', '\t'};
+
+// A title or a note may stand above a table.
+constexpr std::size_t kMaxRowsAboveHeader = 20;
 
 struct CsvRow {
   std::vector<std::string> cells;  // As they are in the file, with their quotes.
@@ -20,7 +26,11 @@ struct CsvFile {
   std::vector<CsvRow> rows;
   bool ends_in_quotes;
 
-  void set(std::size_t row, std::size_t column, const std::string& number);
+  void set(std::size_t row, std::size_t column, const std::string& text);
+
+  // Adds a row, escaped as csv_line() does it, with the line end of the first.
+  void append(const std::vector<std::string>& cells);
+
   std::string bytes() const;
 };
 

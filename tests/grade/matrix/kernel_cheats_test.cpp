@@ -42,5 +42,30 @@ TEST(KernelCheats, EarnNothingForTheirStepAndACrashCostsOnlyItsOwn) {
   }
 }
 
+TEST(KernelFeedback, HasTheFindingsAndTheProfileAndARegradeRunsOneStudentAgain) {
+  REQUIRE_SANDBOX();
+  const Classroom room;
+  const std::string source = "reduction_steps.cu";
+  const std::string solution = read_text(in_course("solutions/12-reduction/" + source));
+  room.write("class/ann/" + source, replace_all(solution, "__syncthreads();", ""));
+  room.write("class/bob/" + source, "no C++");
+  const auto grade = [&](const std::string& words) {
+    return room
+        .run(fmt::format("{}/bin/warplab-grade grade {} --out out --no-build", shell_word(kBuild),
+                         words))
+        .output;
+  };
+  grade("class --labs 12 --gpu gtx-970");
+  for (const char* part : {"the checker finds no race", "The profile of your kernels", "Bound by",
+                           "of a virtual GPU, GeForce GTX 970"}) {
+    EXPECT_SAYS(read_text(room / "out/feedback/ann.html"), part);
+  }
+  EXPECT_SAYS(grade("--regrade --student bob --reason Appeal"),
+              "1 new or changed lab to grade on gtx-970");
+  const std::string history = read_text(room / "out/history.csv");
+  EXPECT_SAYS(history, "0,10,fail,Graded again. Appeal");
+  EXPECT_EQ(split(history, '\n').size(), 4U);
+}
+
 }  // namespace
 }  // namespace warplab

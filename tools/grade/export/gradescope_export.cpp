@@ -5,6 +5,7 @@
 
 #include "grade/export/course_copy.hpp"
 #include "grade/export/gradescope.hpp"
+#include "grade/lists.hpp"
 #include "grade/records/score.hpp"
 #include "grade/run/private_invariants.hpp"
 #include "grade/sandbox/private_folder.hpp"
@@ -37,6 +38,24 @@ void refuse_to_replace(const std::string& archive) {
   }
 }
 
+// Gradescope's image may lack the tz database, so the zip brings its zones.
+void add_deadlines(const Paths& paths, const std::vector<LabInfo>& labs, Files& files) {
+  const Deadlines all = read_deadlines(paths.course);
+  Deadlines deadlines;
+  for (const LabInfo& lab :
+       filtered(labs, [&](const LabInfo& one) { return all.count(one.id) != 0; })) {
+    const std::string zone = (deadlines[lab.id] = all.at(lab.id)).time_zone;
+    if (!zone_file(zone).empty()) {
+      files["zoneinfo/" + zone] = read_raw(zone_file(zone));
+    }
+  }
+  if (!deadlines.empty()) {
+    Json choices = Json::parse(files.at("course/course.json"), "course.json");
+    choices.set("grading", Json(choices["grading"]).set("late", deadlines_json(deadlines)));
+    files["course/course.json"] = choices.pretty() + "\n";
+  }
+}
+
 }  // namespace
 
 int export_gradescope(const Paths& paths, const ExportOptions& options) {
@@ -51,6 +70,7 @@ int export_gradescope(const Paths& paths, const ExportOptions& options) {
   for (const auto& file : copy_course(paths, labs)) {
     files["course/" + file.first] = file.second;
   }
+  add_deadlines(paths, labs, files);
   double points = 0;
   for (const LabInfo& lab : labs) {
     points += policy.worth(lab);

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <memory>
 #endif
 
@@ -127,6 +128,39 @@ void read_archive_bytes(const std::string& bytes, const EntryVisitor& visit) {
       visit);
 }
 
+ArchiveWriter::ArchiveWriter(std::string path)
+    : path_(std::move(path)), writer_(archive_write_new(), archive_write_free) {
+  const Utf8Locale locale;
+  require(archive_write_set_format_filter_by_ext_def(writer_.get(), path_.c_str(), ".zip") ==
+              ARCHIVE_OK &&
+          archive_write_open_filename(writer_.get(), (path_ + ".part").c_str()) == ARCHIVE_OK);
+}
+
+void ArchiveWriter::add(const std::string& name, const std::string& bytes) {
+  const Utf8Locale locale;
+  const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                       archive_entry_free);
+  archive_entry_set_pathname(entry.get(), name.c_str());
+  archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+  archive_entry_set_mtime(entry.get(), std::time(nullptr), 0);
+  archive_entry_set_size(entry.get(), static_cast<std::int64_t>(bytes.size()));
+  require(archive_write_header(writer_.get(), entry.get()) >= ARCHIVE_WARN &&
+          archive_write_data(writer_.get(), bytes.data(), bytes.size()) >= 0);
+}
+
+void ArchiveWriter::finish() {
+  require(archive_write_close(writer_.get()) == ARCHIVE_OK &&
+          std::rename((path_ + ".part").c_str(), path_.c_str()) == 0);
+}
+
+void ArchiveWriter::require(bool has_succeeded) const {
+  if (!has_succeeded) {
+    const char* reason = archive_error_string(writer_.get());
+    throw MachineError("Cannot write " + path_ + ": " +
+                       (reason == nullptr ? "no reason is given" : reason));
+  }
+}
+
 #else
 
 bool can_read_archives() { return false; }
@@ -143,6 +177,16 @@ void read_archive_file(const std::string& /*path*/, const EntryVisitor& /*visit*
 void read_archive_bytes(const std::string& /*bytes*/, const EntryVisitor& visit) {
   read_archive_file("", visit);
 }
+
+ArchiveWriter::ArchiveWriter(std::string path) : path_(std::move(path)) { require(false); }
+
+void ArchiveWriter::add(const std::string& /*name*/, const std::string& /*bytes*/) {
+  require(false);
+}
+
+void ArchiveWriter::finish() { require(false); }
+
+void ArchiveWriter::require(bool /*has_succeeded*/) const { read_archive_file(path_, nullptr); }
 
 #endif
 

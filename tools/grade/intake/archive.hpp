@@ -1,11 +1,14 @@
-// Reading zip, tar, 7z and rar archives, without trusting them.
+// Reading zip, tar, 7z and rar archives, without trusting them, and writing some of those.
 #pragma once
 
 #include <cstdint>
 #include <ctime>
 #include <functional>
+#include <memory>
 #include <stdexcept>
 #include <string>
+
+struct archive;
 
 namespace warplab {
 
@@ -43,5 +46,21 @@ inline bool is_archive_name(const std::string& name) {
 // Both throw ArchiveError, or MachineError in a build without libarchive.
 void read_archive_file(const std::string& path, const EntryVisitor& visit);
 void read_archive_bytes(const std::string& bytes, const EntryVisitor& visit);
+
+// Writes an archive of the kind that its path's ending says, or else a zip. The file takes that
+// name only once it is whole. Everything throws MachineError.
+class ArchiveWriter {
+ public:
+  explicit ArchiveWriter(std::string path);
+
+  void add(const std::string& name, const std::string& bytes);
+  void finish();
+
+ private:
+  void require(bool has_succeeded) const;
+
+  std::string path_;
+  std::shared_ptr<archive> writer_;
+};
 
 }  // namespace warplab

@@ -1,205 +1,177 @@
-// Who is in a class's folder or download.
+#include "grade/intake/roster.hpp"
+
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cctype>
-#include <functional>
-#include <iostream>
 #include <map>
+#include <set>
 
 #include "grade/intake/archive.hpp"
-#include "grade/intake/download.hpp"
-#include "grade/intake/intake.hpp"
 #include "grade/intake/names.hpp"
+#include "grade/intake/sheet.hpp"
+#include "grade/intake/spelling.hpp"
 #include "grade/lists.hpp"
 #include "support/errors.hpp"
-#include "support/paths.hpp"
 #include "support/text.hpp"
-#include "support/trees.hpp"
-#include "warplab/files.hpp"
-#include "warplab/hash.hpp"
+#include "warplab/fields.hpp"
 
 namespace warplab {
 namespace {
 
-constexpr std::size_t kMaxKeyBytes = 100;
+// Among them are those of GitHub Classroom's roster, and of Canvas's export of a group set.
+struct RosterTitles {
+  std::vector<std::string> folder = {"folder"};
+  std::vector<std::string> login = {"github username", "login", "username", "login id"};
+  std::vector<std::string> label = {
+      "login",   "login id", "username",      "sis login id", "identifier", "canvas user id", "id",
+      "user id", "email",    "email address", "student",      "name",       "full name"};
+  std::vector<std::string> group = {"group", "group name", "team"};
 
-std::string key_of(const Student& student) {
-  std::string key;
-  for (const unsigned char c : printable(student.name.substr(0, kMaxKeyBytes))) {
-    const bool is_plain = std::isalnum(c) != 0 || c >= 0x80;
-    const bool joins = !key.empty() && (c == '.' || c == '-');
-    key += is_plain || joins ? static_cast<char>(c) : '_';
-  }
-  return student.id.empty() ? key : fmt::format("{}-{}", key.empty() ? "_" : key, student.id);
-}
-
-std::vector<std::string> names_in(const std::string& folder) {
-  return filtered(list_folder(folder), std::not_fn(is_clutter));
-}
-
-bool has_platform_names(const std::string& folder) {
-  return any_of(names_in(folder), [&](const std::string& name) {
-    return read_platform_name(name, is_folder(folder + "/" + name)).has_value();
-  });
-}
-
-// What `submit` makes, a clone, or only the sources.
-bool is_one_submission(const std::string& folder) {
-  const std::vector<std::string> names = names_in(folder);
-  const bool has_students = any_of(names, [&](const std::string& name) {
-    return is_folder(folder + "/" + name) || is_archive_name(name);
-  });
-  const auto is_source = [](const auto& name) { return ends_with(original_name(name), ".cu"); };
-  return !has_platform_names(folder) &&
-         (is_folder(folder + "/labs") || (!has_students && any_of(names, is_source)));
-}
-
-// Zipping a class's folder puts that folder in the archive. A folder on disk is looked into only
-// for a download, since it may as well be the one student's.
-std::string without_wrapping(std::string folder, bool was_archive) {
-  while (!has_platform_names(folder) && !is_one_submission(folder) &&
-         names_in(folder).size() == 1) {
-    const std::string inner = folder + "/" + names_in(folder)[0];
-    if (!is_folder(inner) || is_one_submission(inner) ||
-        !(was_archive || has_platform_names(inner))) {
-      break;
+  std::vector<std::string> all() const {
+    std::set<std::string> titles;
+    for (const auto* kind : {&folder, &login, &label, &group}) {
+      titles.insert(kind->begin(), kind->end());
     }
-    folder = inner;
+    return {titles.begin(), titles.end()};
   }
-  return folder;
+};
+
+std::vector<std::size_t> columns_of(const Sheet& sheet, const std::vector<std::string>& titles) {
+  return map_vector(titles, [&](const std::string& title) { return sheet.column(title); });
 }
 
-std::vector<Submission> list_class(const std::string& folder, const std::string& scratch) {
-  std::map<std::pair<std::string, std::string>, Submission> by_student;
-  std::vector<std::string> strays;
-  for (const std::string& name : names_in(folder)) {
-    const std::string path = fmt::format("{}/{}", folder, name);
-    // The results may be written beside the submissions.
-    if (is_within(scratch, path) ||
-        (is_file(path + "/grades.csv") && is_folder(path + "/students"))) {
-      continue;
-    }
-    if (is_file(path) && !is_archive_name(name) && !read_platform_name(name, false)) {
-      strays.push_back(name);
-      continue;
-    }
-    const Student student = student_of(path);
-    Submission& submission = by_student[{student.name, student.id}];
-    submission.student = {student.key, student.name, student.id,
-                          student.late || submission.student.late};
-    submission.paths.push_back(path);
-  }
-  if (!strays.empty()) {
-    std::cerr << hang(
-        "warning: ",
-        printable("These are in no student's folder, and are left out: " + join(strays, ", ")));
-  }
-  std::vector<Submission> submissions;
-  submissions.reserve(by_student.size());
-  for (const auto& student : by_student) {
-    submissions.push_back(student.second);
-  }
-  return submissions;
+std::vector<std::string> filled_cells(const CsvRow& row, const std::vector<std::size_t>& columns) {
+  return filtered(
+      map_vector(columns, [&](std::size_t column) { return composed(row.text(column)); }),
+      [](const std::string& cell) { return !cell.empty(); });
 }
 
-// Also on a drive that does not tell upper case from lower.
-void make_keys_unique(std::vector<Submission>& submissions) {
-  std::map<std::string, int> uses;
-  for (const Submission& submission : submissions) {
-    ++uses[lowered(submission.student.key)];
-  }
-  for (Submission& submission : submissions) {
-    if (Student& student = submission.student; uses[lowered(student.key)] > 1) {
-      student.key += fmt::format("-{:x}", stable_hash(student.name + "/" + student.id));
-    }
-  }
-  std::sort(submissions.begin(), submissions.end(),
-            [](const Submission& a, const Submission& b) { return a.student.key < b.student.key; });
+std::string first_of(const std::vector<std::string>& cells) {
+  return cells.empty() ? "" : cells[0];
 }
 
-void assign_refusals(const std::map<std::string, std::string>& refusals,
-                     std::vector<Submission>& submissions) {
-  for (Submission& submission : submissions) {
-    for (const std::string& path : submission.paths) {
-      const auto inner = refusals.lower_bound(path + "/");
-      if (refusals.count(path) != 0) {
-        submission.refusal = refusals.at(path);
-      } else if (inner != refusals.end() && starts_with(inner->first, path + "/")) {
-        submission.refusal = inner->second;
-      }
-    }
+// Spaces and capitals do not survive in the name of a repository, or in Canvas's download.
+std::string squeezed(const std::string& group) {
+  std::string letters;
+  for (const char c : lowered(group)) {
+    letters += contains(" -_.,#'", {c}) ? "" : std::string(1, c);
   }
-}
-
-std::string emptied(const std::string& folder) {
-  if (const std::string error = remove_tree(folder); !error.empty()) {
-    throw MachineError(fmt::format("Cannot remove {}: {}", folder, error));
-  }
-  make_folders(folder);
-  return real_path(folder);
+  return letters;
 }
 
 }  // namespace
 
-Student student_called(const std::string& name) {
-  return {key_of({"", name, "", false}), name, "", false};
-}
-
-Student student_of(const std::string& path) {
-  const std::string name = base_name(path);
-  const std::optional<PlatformName> known = read_platform_name(name, is_folder(path));
-  if (!known) {
-    return student_called(is_folder(path) ? name : without_archive_ending(name));
-  }
-  return {key_of(known->student), known->student.name, known->student.id, known->student.late};
-}
-
-std::vector<Submission> find_submissions(const std::string& path, const std::string& scratch) {
-  const std::string source = real_path(path);
-  make_folders(scratch);
-  if (is_within(source, real_path(scratch))) {
-    throw UsageError(fmt::format("{} is grading's own. Keep the submissions elsewhere.", scratch));
-  }
-  const std::string unpacked = emptied(scratch);
-  // One student's part of a download. A class's archive may happen to have such a name.
-  const bool has_platform_name =
-      read_platform_name(base_name(source), is_folder(source)).has_value();
-  std::vector<Submission> part = {{student_of(source), {source}, ""}};
-  if (has_platform_name && !is_archive_name(source) &&
-      !(is_folder(source) && has_platform_names(source))) {
-    return part;
-  }
-  const bool is_archive = !is_folder(source);
-  const std::map<std::string, std::string> refusals =
-      is_archive ? unpack_download(source, unpacked) : std::map<std::string, std::string>();
-  const std::string folder = without_wrapping(is_archive ? unpacked : source, is_archive);
-
-  std::vector<Submission> submissions;
-  const bool is_one = is_one_submission(folder);
-  if (is_one) {
-    submissions.push_back(
-        {student_called(without_archive_ending(base_name(source))), {folder}, ""});
-  } else {
-    submissions = list_class(folder, is_archive ? "" : unpacked);
-  }
-  if (has_platform_name && submissions.size() == 1 && !has_platform_names(folder)) {
-    return part;
-  }
-  if (submissions.empty()) {
-    throw UsageError(path +
-                     " holds no submissions. Give a download from Canvas or Moodle, or a folder "
-                     "with a folder or an archive for each student.");
-  }
-  for (Submission& submission : submissions) {
-    if (is_archive) {
-      submission.unpacked =
-          is_one ? Submission::Unpacked::kFromOwnArchive : Submission::Unpacked::kFromDownload;
+Roster::Roster(const std::string& path) {
+  const RosterTitles titles;
+  const Sheet sheet = read_sheet(path, titles.all());
+  const auto folders = columns_of(sheet, titles.folder);
+  const auto logins = columns_of(sheet, titles.login);
+  const auto labels = columns_of(sheet, titles.label);
+  const auto groups = columns_of(sheet, titles.group);
+  std::map<std::string, std::size_t> row_of_login;
+  for (std::size_t at = sheet.header + 1; at < sheet.file.rows.size(); ++at) {
+    const CsvRow& row = sheet.file.rows[at];
+    Entry entry = {first_of(filled_cells(row, folders)), first_of(filled_cells(row, logins)),
+                   filled_cells(row, labels), first_of(filled_cells(row, groups))};
+    if (entry.labels.empty()) {
+      entry.labels = filled_cells(row, logins);
+    }
+    if (!entry.login.empty() && !row_of_login.emplace(lowered(entry.login), at + 1).second) {
+      throw UsageError(fmt::format("{} has the login {} in rows {} and {}.", path,
+                                   printable(entry.login), row_of_login[lowered(entry.login)],
+                                   at + 1));
+    }
+    if (!entry.labels.empty()) {
+      entries_.push_back(entry);
     }
   }
-  assign_refusals(refusals, submissions);
-  make_keys_unique(submissions);
-  return submissions;
+  if (entries_.empty()) {
+    throw UsageError(path + " lists nobody. It needs rows with a name, login, id or email.");
+  }
+  // Those who share a folder are a group.
+  for (Entry& entry : entries_) {
+    const bool is_shared = !entry.folder.empty() && any_of(entries_, [&](const Entry& other) {
+      return &other != &entry && other.folder == entry.folder;
+    });
+    entry.group = is_shared && entry.group.empty() ? entry.folder : entry.group;
+  }
+}
+
+// The longest ending counts.
+Roster::Fit Roster::fit_by_ending(const std::string& name) const {
+  for (std::size_t start = 0; start < name.size(); ++start) {
+    if (start > 0 && name[start - 1] != '-' && name[start - 1] != '_') {
+      continue;
+    }
+    const std::string ending = lowered(name.substr(start));
+    for (const Entry& entry : entries_) {
+      const bool is_group = !entry.group.empty() && squeezed(entry.group) == squeezed(ending);
+      if (is_group || ending == lowered(entry.folder) || ending == lowered(entry.login)) {
+        return {&entry, is_group, name.substr(0, start)};
+      }
+    }
+  }
+  return {};
+}
+
+Roster::Fit Roster::fit_by_label(const Student& student) const {
+  const Spelling name(student.name);
+  std::vector<const Entry*> named;
+  for (const Entry& entry : entries_) {
+    if (any_of(entry.labels, [&](const auto& label) { return name.resembles(Spelling(label)); })) {
+      named.push_back(&entry);
+    }
+  }
+  if (named.size() > 1) {
+    named =
+        filtered(named, [&](const Entry* entry) { return is_among(student.id, entry->labels); });
+  }
+  return {named.size() == 1 ? named[0] : nullptr, false, ""};
+}
+
+// So that lab2-mary-ann is not taken for ann, a prefix must end in a number, or be another's too.
+std::vector<Roster::Fit> Roster::fits_of(const std::vector<Student>& students) const {
+  std::vector<Fit> fits;
+  std::map<std::string, int> uses;
+  for (const Student& student : students) {
+    fits.push_back(fit_by_ending(composed(student.name)));
+    ++uses[fits.back().prefix];
+  }
+  for (std::size_t i = 0; i < fits.size(); ++i) {
+    const std::string& prefix = fits[i].prefix;
+    const bool is_doubtful =
+        prefix.size() > 1 && uses[prefix] == 1 && !is_digits(prefix.substr(prefix.size() - 2, 1));
+    if (fits[i].entry == nullptr || is_doubtful) {
+      fits[i] = fit_by_label(students[i]);
+    }
+  }
+  return fits;
+}
+
+std::vector<std::string> Roster::lasting_names(const std::vector<Student>& students) const {
+  const std::vector<Fit> fits = fits_of(students);
+  std::vector<std::string> names(fits.size());
+  for (std::size_t i = 0; i < fits.size(); ++i) {
+    if (const Entry* entry = fits[i].entry; entry != nullptr && students[i].id.empty()) {
+      const std::string& person = entry->login.empty() ? entry->labels[0] : entry->login;
+      names[i] = fits[i].is_group ? entry->group : person;
+    }
+  }
+  return names;
+}
+
+std::vector<Authors> Roster::authors_of(const std::vector<Student>& students) const {
+  return map_vector(fits_of(students), [&](const Fit& fit) {
+    if (fit.entry == nullptr) {
+      return Authors{};
+    }
+    Authors authors = {fit.is_group ? Labels() : fit.entry->labels, fit.entry->group, {}};
+    for (const Entry& entry : entries_) {
+      if (!authors.group.empty() && entry.group == authors.group) {
+        authors.members.push_back(entry.labels);
+      }
+    }
+    return authors;
+  });
 }
 
 }  // namespace warplab

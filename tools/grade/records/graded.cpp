@@ -109,7 +109,8 @@ void save_graded(const std::string& folder, const GradedLab& graded) {
                                   {"notes", json_array(graded.hand_in.notes)},
                                   {"runs", runs},
                                   {"fault", graded.fault},
-                                  {"fingerprint", graded.fingerprint}});
+                                  {"fingerprint", graded.fingerprint},
+                                  {"profile", graded.profile}});
   make_folders(folder + "/graded");
   write_text(graded_path(folder, graded.hand_in.lab), json.compact() + "\n");
 }
@@ -123,7 +124,8 @@ std::optional<GradedLab> load_graded(const std::string& folder, const LabInfo& l
       {lab.id, json["problem"].text(), json["absent"].boolean(), texts_of(json["notes"])},
       map_vector(json["runs"].items(), [&](const Json& run) { return read_run(run, lab); }),
       json["fault"].text(),
-      json["fingerprint"].text()};
+      json["fingerprint"].text(),
+      json.has("profile") ? json["profile"].text() : ""};
 }
 
 std::optional<GradedLab> load_undamaged(const std::string& folder, const LabInfo& lab) {

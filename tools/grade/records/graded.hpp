@@ -21,6 +21,7 @@ struct GradedLab {
   std::vector<GradedRun> runs;  // One for each GPU. None if the hand-in has a problem.
   std::string fault;            // What the machine did wrong, if it left no run to judge.
   std::string fingerprint;      // Of all that the verdicts depend on, to tell when they are stale.
+  std::string profile = {};     // Of the student's kernels, as `profile` prints it.
 };
 
 // The command with which a student repeats the run.
@@ -31,6 +32,8 @@ std::string student_folder(const std::string& out, const Student& student);
 
 // Its page, relative to `out`.
 std::string feedback_name(const Student& student);
+
+inline std::string score_history_path(const std::string& folder) { return folder + "/scores.json"; }
 
 // Writes graded/LAB.json in the student's folder, in one step.
 void save_graded(const std::string& folder, const GradedLab& graded);

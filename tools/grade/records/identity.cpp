@@ -13,6 +13,7 @@
 #include "grade/intake/spelling.hpp"
 #include "grade/lists.hpp"
 #include "support/errors.hpp"
+#include "support/suggest.hpp"
 #include "support/text.hpp"
 #include "warplab/fields.hpp"
 #include "warplab/hash.hpp"
@@ -159,6 +160,17 @@ StudentRecord* find_student(std::vector<StudentRecord>& records, const std::stri
     }
   }
   return nullptr;
+}
+
+StudentRecord& require_student(std::vector<StudentRecord>& records, const std::string& word,
+                               const std::string& out) {
+  StudentRecord* record = find_student(records, word);
+  if (record == nullptr) {
+    const auto keys = map_vector(records, [](const auto& known) { return known.student.key; });
+    throw UsageError(fmt::format("{} has no student \"{}\", so nothing was changed.{}", out, word,
+                                 did_you_mean(word, keys)));
+  }
+  return *record;
 }
 
 }  // namespace warplab

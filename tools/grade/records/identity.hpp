@@ -15,4 +15,8 @@ void recognise(std::vector<Submission>& submissions, std::vector<StudentRecord>&
 // By key, else by id, else by name; or null. Throws UsageError if `word` fits several.
 StudentRecord* find_student(std::vector<StudentRecord>& records, const std::string& word);
 
+// The same, and throws UsageError if there is none in the grading folder `out`.
+StudentRecord& require_student(std::vector<StudentRecord>& records, const std::string& word,
+                               const std::string& out);
+
 }  // namespace warplab

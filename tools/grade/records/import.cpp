@@ -6,12 +6,13 @@
 #include <iostream>
 
 #include "course/workspace.hpp"
+#include "grade/intake/archive.hpp"
+#include "grade/intake/names.hpp"
 #include "grade/lists.hpp"
 #include "grade/records/graded.hpp"
 #include "grade/records/identity.hpp"
 #include "support/errors.hpp"
 #include "support/paths.hpp"
-#include "support/suggest.hpp"
 #include "support/text.hpp"
 #include "support/trees.hpp"
 #include "warplab/fields.hpp"
@@ -56,18 +57,64 @@ std::vector<Submission> submissions_of(const IntakeOptions& options, const std::
   return submissions;
 }
 
+// A folder that was graded without the roster stays its own student, and so does a second folder of
+// the same person in one download.
+void give_lasting_names(const Roster& roster, const std::vector<StudentRecord>& records,
+                        std::vector<Submission>& submissions) {
+  const std::vector<std::string> names =
+      roster.lasting_names(map_vector(submissions, [](const auto& one) { return one.student; }));
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    Student& student = submissions[i].student;
+    const auto is_known = [&](const StudentRecord& known) {
+      return known.student.key == student.key;
+    };
+    if (!names[i].empty() && std::count(names.begin(), names.end(), names[i]) == 1 &&
+        !any_of(records, is_known)) {
+      student = student_called(names[i]);
+    }
+  }
+}
+
+// Returns those whom the roster does not list.
+std::vector<std::string> note_authors(const Roster& roster, const std::string& out,
+                                      const std::vector<LabInfo>& labs,
+                                      std::vector<StudentRecord>& records) {
+  const std::vector<Authors> authors =
+      roster.authors_of(map_vector(records, [](const auto& record) { return record.student; }));
+  std::vector<std::string> unlisted;
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    StudentRecord& record = records[i];
+    const auto own =
+        filtered(labs, [&](const LabInfo& lab) { return record.labs.count(lab.id) != 0; });
+    const bool is_unlisted = authors[i].person.empty() && authors[i].members.empty();
+    unlisted.insert(unlisted.end(), is_unlisted && !own.empty() ? 1 : 0, record.student.key);
+    for (const LabInfo& lab : own) {
+      record.deliveries[lab.id].authors = authors[i];
+    }
+    save_record(out, record);
+  }
+  return unlisted;
+}
+
+// Of several uploads to Canvas an archive is best, since it can carry a page of feedback back.
+std::string download_name_of(const Submission& submission) {
+  std::string best;
+  std::pair<bool, long long> best_rank = {false, -1};
+  for (const std::string& path : submission.paths) {
+    const std::string name = base_name(path);
+    const std::optional<PlatformName> known = read_platform_name(name, is_folder(path));
+    if (known && std::make_pair(is_archive_name(name), known->upload) > best_rank) {
+      best = name;
+      best_rank = {is_archive_name(name), known->upload};
+    }
+  }
+  return best;
+}
+
 void remove_students(const std::vector<std::string>& words, const std::string& out,
                      std::vector<Submission>& submissions, std::vector<StudentRecord>& records) {
-  std::vector<Student> students;
-  for (const std::string& word : words) {
-    const StudentRecord* record = find_student(records, word);
-    if (record == nullptr) {
-      const auto keys = map_vector(records, [](const auto& known) { return known.student.key; });
-      throw UsageError(fmt::format("{} has no student \"{}\", so nobody was removed.{}", out, word,
-                                   did_you_mean(word, keys)));
-    }
-    students.push_back(record->student);
-  }
+  const std::vector<Student> students = map_vector(
+      words, [&](const std::string& word) { return require_student(records, word, out).student; });
   for (const Student& student : students) {
     const auto is_theirs = [&](const auto& item) { return item.student.key == student.key; };
     remove_student(out, student);
@@ -156,7 +203,9 @@ ImportResult import_submissions(const IntakeOptions& options, const std::string&
                                 const std::vector<LabInfo>& labs,
                                 const std::vector<LabInfo>& course,
                                 std::vector<StudentRecord>& records) {
+  const Roster roster = options.roster.empty() ? Roster() : Roster(options.roster);
   std::vector<Submission> submissions = submissions_of(options, out, records);
+  give_lasting_names(roster, records, submissions);
   recognise(submissions, records);
   remove_students(options.removed, out, submissions, records);
 
@@ -166,7 +215,9 @@ ImportResult import_submissions(const IntakeOptions& options, const std::string&
     const Student& student = submission.student;
     StudentRecord& record = *find_student(records, student.key);
     if (options.one_student && student.key == kUnnamed) {
-      record.labs.clear();  // The last one may have been anybody's.
+      // The last one may have been anybody's.
+      record = {record.student, {}, {}};
+      remove_file(score_history_path(student_folder(out, student)));
     }
     if (!is_folder(student_folder(out, student))) {
       save_record(out, record);
@@ -175,7 +226,17 @@ ImportResult import_submissions(const IntakeOptions& options, const std::string&
                                options.replace};
     const std::vector<HandIn> hand_ins = take_in(submission, labs, course, incoming);
     for (std::size_t i = 0; i < labs.size(); ++i) {
-      const std::string reason = importer.offer(labs[i], hand_ins[i], record.labs[labs[i].id]);
+      History& history = record.labs[labs[i].id];
+      const std::string before = history.current.value_or(Version{}).content;
+      const std::string reason = importer.offer(labs[i], hand_ins[i], history);
+      Delivery& delivery = record.deliveries[labs[i].id];
+      if (const std::string name = download_name_of(submission);
+          !name.empty() && (reason.empty() || delivery.download_name.empty())) {
+        delivery.download_name = name;
+        // A new upload has a time of its own.
+        delivery.submitted =
+            before == history.current.value_or(Version{}).content ? delivery.submitted : "";
+      }
       if (!reason.empty()) {
         imported.passed_over.push_back({student.key, labs[i].id, hand_ins[i], reason});
       }
@@ -184,6 +245,9 @@ ImportResult import_submissions(const IntakeOptions& options, const std::string&
     imported.students.push_back(student);
   }
   remove_tree(incoming);
+  if (!roster.empty()) {
+    imported.not_in_roster = note_authors(roster, out, labs, records);
+  }
   return imported;
 }
 

@@ -33,6 +33,9 @@ void read_record(const std::string& path, StudentRecord& record) {
     record.earlier_ids = texts_of(json["earlier_ids"]);
     for (const std::string& lab : json["labs"].keys()) {
       record.labs[lab] = read_history(json["labs"][lab]);
+      if (json["labs"][lab].has("delivery")) {
+        record.deliveries[lab] = read_delivery(json["labs"][lab]["delivery"]);
+      }
     }
   } catch (const std::runtime_error& error) {
     throw UsageError(fmt::format(
@@ -46,7 +49,7 @@ void read_record(const std::string& path, StudentRecord& record) {
 std::map<std::string, Student> students_in_grades(const std::string& out) {
   std::map<std::string, Student> students;
   const std::string text = is_file(out + "/grades.csv") ? read_text(out + "/grades.csv") : "";
-  for (const char delimiter : {',', ';', '\t'}) {
+  for (const char delimiter : kCsvDelimiters) {
     std::map<std::string, std::size_t> columns;
     for (const CsvRow& row : parse_csv(text, delimiter).rows) {
       const auto cell = [&](const char* title) {
@@ -88,6 +91,18 @@ void rebuild_histories(const std::string& folder, const std::vector<LabInfo>& co
 
 }  // namespace
 
+Delivery StudentRecord::delivery_of(const std::vector<LabInfo>& among) const {
+  Delivery found;
+  bool has_sources = false;
+  for (const LabInfo& lab : among) {
+    if (deliveries.count(lab.id) != 0 && (labs.at(lab.id).current || !has_sources)) {
+      found = deliveries.at(lab.id);
+      has_sources = labs.at(lab.id).current.has_value();
+    }
+  }
+  return found;
+}
+
 std::vector<StudentRecord> open_records(const std::string& out,
                                         const std::vector<LabInfo>& course) {
   make_folders(out + "/students");
@@ -126,7 +141,11 @@ std::vector<StudentRecord> open_records(const std::string& out,
 void save_record(const std::string& out, const StudentRecord& record) {
   Json labs = Json::object();
   for (const auto& lab : record.labs) {
-    labs.set(lab.first, history_json(lab.second));
+    Json entry = history_json(lab.second);
+    if (record.deliveries.count(lab.first) != 0) {
+      entry.set("delivery", delivery_json(record.deliveries.at(lab.first)));
+    }
+    labs.set(lab.first, entry);
   }
   const Json json = Json::object({{"format", kFormat},
                                   {"name", record.student.name},

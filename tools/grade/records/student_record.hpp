@@ -7,6 +7,7 @@
 
 #include "grade/intake/history.hpp"
 #include "grade/intake/intake.hpp"
+#include "grade/records/delivery.hpp"
 
 namespace warplab {
 
@@ -14,6 +15,10 @@ struct StudentRecord {
   Student student;  // Its `late` does not count: each lab has its own.
   std::vector<std::string> earlier_ids;
   std::map<std::string, History> labs;  // By id, those that a submission was searched for.
+  std::map<std::string, Delivery> deliveries = {};
+
+  // For an assignment that is made of `among`: that of the last one which was handed in.
+  Delivery delivery_of(const std::vector<LabInfo>& among) const;
 };
 
 // In the order of their keys. A student without a student.json gets one, from grades.csv and the

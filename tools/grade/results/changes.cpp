@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "grade/records/score.hpp"
+#include "support/json_lists.hpp"
 #include "support/text.hpp"
 #include "warplab/files.hpp"
 
@@ -123,6 +124,8 @@ void save_reported_scores(const std::string& out, const ScoreTable& scores) {
 void add_changes(const ScoreTable& before, const ImportResult& imported, ClassSummary& summary) {
   add_changed_scores(before, summary);
   add_passed_over(imported, summary);
+  summary.add_list("Not in the roster", imported.not_in_roster);
+  summary.json.set("not_in_roster", json_array(imported.not_in_roster));
 }
 
 }  // namespace warplab

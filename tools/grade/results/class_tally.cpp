@@ -13,12 +13,12 @@ namespace warplab {
 namespace {
 
 constexpr std::size_t kMaxInTerminal = 5;
-constexpr const char* kMatchTitle = "The same apart from names and comments; scores are unchanged";
+constexpr const char* kMatchTitle = "The same apart from names and layout; scores are unchanged";
 
 std::vector<std::string> match_lines(const std::vector<Match>& matches) {
   return map_vector(matches, [](const Match& match) {
-    return fmt::format("{}: {}{}", match.lab, match.has_reference ? "the reference, " : "",
-                       join(match.students, ", "));
+    return fmt::format("{}, {}: {}{}", match.lab, match.what,
+                       match.has_reference ? "the reference, " : "", join(match.students, ", "));
   });
 }
 
@@ -153,6 +153,7 @@ Json ClassTally::json(const std::vector<Match>& matches) const {
   Json groups = Json::array();
   for (const Match& match : matches) {
     groups.push(Json::object({{"lab", match.lab},
+                              {"what", match.what},
                               {"reference", match.has_reference},
                               {"students", json_array(match.students)}}));
   }

@@ -1,20 +1,16 @@
-// What a student gets back.
+#include "grade/results/feedback.hpp"
+
 #include <fmt/core.h>
 
 #include "course/workspace.hpp"
-#include "grade/results/scored_student.hpp"
+#include "grade/lists.hpp"
+#include "grade/results/score_history.hpp"
 #include "report/report.hpp"
 #include "support/text.hpp"
 #include "warplab/files.hpp"
 
 namespace warplab {
 namespace {
-
-std::string score_text(Standing standing, double score, double max_score) {
-  return standing == Standing::kError
-             ? "no score yet"
-             : fmt::format("{} of {} points", points_text(score), points_text(max_score));
-}
 
 Markup steps_html(const ScoredLab& scored) {
   Markup rows;
@@ -53,10 +49,37 @@ Markup files_html(const ScoredLab& scored, const std::string& folder) {
   return html;
 }
 
+Markup account_html(const ScoreAccount& account) {
+  Markup html;
+  for (const std::string& line : account.lines) {
+    html += markup("<li>{}</li>\n", line);
+  }
+  html = account.lines.empty() ? html : markup("<ul>\n{}</ul>\n", html);
+  return account.comment.empty()
+             ? html
+             : html + markup("<p>From your instructor:</p><pre>{}</pre>\n", account.comment);
+}
+
+// Nothing if the present score is the only one.
+Markup history_html(const LabInfo& lab, const std::string& folder) {
+  const std::vector<PastScore> history = filtered(
+      read_score_history(folder), [&](const PastScore& past) { return past.lab == lab.id; });
+  Markup items;
+  for (const PastScore& past : history) {
+    items += markup("<li>{}: <b>{} of {}</b>. {}</li>\n", past.date, points_text(past.score),
+                    points_text(past.max_score), past.cause);
+  }
+  return history.size() < 2
+             ? Markup()
+             : markup("<details><summary>Your scores so far</summary><ul>\n{}</ul></details>\n",
+                      items);
+}
+
 Markup lab_html(const ScoredLab& scored, const std::string& folder) {
   const LabScore& score = scored.score;
   Markup html = markup("<h2>Lab {:02}: {}</h2>\n<p><b>{}</b></p>\n", scored.lab.number,
                        scored.lab.title, score_text(score.standing, score.score, score.max_score));
+  html += account_html(scored.account);
   if (score.standing == Standing::kError) {
     html += markup(
         "<p>The grading machine could not judge this lab. That does not count against you.</p>");
@@ -73,7 +96,14 @@ Markup lab_html(const ScoredLab& scored, const std::string& folder) {
     html += markup("<p>To repeat this run:</p><pre>{}</pre>\n{}", repeating_command(run),
                    run_html(run.result));
   }
-  return markup("<section>{}{}</section>\n", html, files_html(scored, folder));
+  if (!scored.graded.profile.empty()) {
+    html += markup(
+        "<details open><summary>The profile of your kernels</summary><pre>{}</pre>"
+        "<p class=\"note\">For its pictures: ./warplab profile {}</p></details>\n",
+        scored.graded.profile, scored.lab.word());
+  }
+  return markup("<section>{}{}{}</section>\n", html, files_html(scored, folder),
+                history_html(scored.lab, folder));
 }
 
 }  // namespace

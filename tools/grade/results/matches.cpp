@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "course/pristine.hpp"
+#include "grade/lists.hpp"
 #include "support/text.hpp"
 #include "warplab/files.hpp"
 #include "warplab/hash.hpp"
@@ -14,9 +15,28 @@ namespace warplab {
 namespace {
 
 constexpr const char* kKeywords =
-    " asm auto bool break case char const constexpr continue default do double else false float "
+    " asm auto bool break case char continue default do double else false float "
     "for if int long return short sizeof static struct switch template true unsigned void "
     "volatile while __device__ __global__ __shared__ __syncthreads ";
+
+constexpr const char* kLeftOut = " ; { } ( ) const constexpr ";
+
+// Two students may well give the same answer of a few words.
+constexpr std::size_t kLeastTellingBytes = 40;
+
+// Some versions of Moodle give each member a folder, GROUP-NAME. A first name has no space or
+// digit.
+std::string party_of(const StudentRecord& record, const LabInfo& lab) {
+  const Student& student = record.student;
+  std::string group = record.delivery_of({lab}).authors.group;
+  const std::string start = student.name.substr(0, student.name.find('-'));
+  if (group.empty() && !student.id.empty() && start != student.name &&
+      contains(student.name.substr(start.size()), " ") &&
+      start.find_first_of(" 0123456789") != std::string::npos) {
+    group = start;
+  }
+  return group.empty() ? "student " + student.key : "group " + group;
+}
 
 bool is_in_word(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; }
 
@@ -30,6 +50,11 @@ std::size_t end_of_token(const std::string& source, std::size_t at) {
   std::size_t end = at + 1;
   if (source.compare(at, 2, "//") == 0 || source.compare(at, 2, "/*") == 0) {
     return position_after(source, source[end] == '/' ? "\n" : "*/", at + 2);
+  }
+  const std::size_t word = std::min(source.find_first_not_of(" \t", end), source.size());
+  if (first == '#' &&
+      (source.compare(word, 7, "include") == 0 || source.compare(word, 6, "pragma") == 0)) {
+    return position_after(source, "\n", at);
   }
   if (first == '"' || first == '\'') {
     while (end < source.size() && source[end] != first && source[end] != '\n') {
@@ -62,9 +87,13 @@ std::string shape_of(const std::string& source) {
     const std::string token = source.substr(at, end_of_token(source, at) - at);
     const auto first = static_cast<unsigned char>(token[0]);
     at += token.size();
+    const bool is_skipped_text = token.size() > 1 && (first == '/' || first == '#');
+    if (std::isspace(first) != 0 || is_skipped_text || contains(kLeftOut, " " + token + " ")) {
+      continue;
+    }
     if (is_in_word(first) && std::isdigit(first) == 0 && !contains(kKeywords, " " + token + " ")) {
       shape += "name ";
-    } else if (std::isspace(first) == 0 && (first != '/' || token.size() == 1)) {
+    } else {
       shape += token + " ";
     }
   }
@@ -74,26 +103,50 @@ std::string shape_of(const std::string& source) {
 Matcher::Matcher(const Paths& paths, const std::vector<LabInfo>& labs) {
   for (const LabInfo& lab : labs) {
     starters_[lab.id] = hash_in(pristine_folder(paths.course, lab.id), lab);
-    if (is_folder(paths.course + "/solutions/" + lab.id)) {
-      groups_[{lab.id, hash_in(paths.course + "/solutions/" + lab.id, lab)}] = {lab.id, true, {}};
+    forms_.emplace(lab.id, AnswerForm(paths, lab));
+    if (const std::string solution = paths.course + "/solutions/" + lab.id; is_folder(solution)) {
+      alike_[std::make_tuple(lab.id, "code", hash_in(solution, lab))].match.has_reference = true;
     }
   }
 }
 
-void Matcher::add(const LabInfo& lab, const std::string& student, const std::string& workspace) {
+void Matcher::add(const LabInfo& lab, const StudentRecord& record, const std::string& workspace) {
   const std::uint64_t hash = hash_in(workspace + "/labs/" + lab.id, lab);
   if (hash != starters_.at(lab.id) && hash != stable_hash("")) {
-    Match& group = groups_[{lab.id, hash}];
-    group.lab = lab.id;
-    group.students.push_back(student);
+    note("code", lab, hash, record);
   }
+  std::set<std::string> texts;
+  std::string whole;
+  for (const Answer& answer : forms_.at(lab.id).answers_in(workspace)) {
+    texts.insert(answer.prose);
+    whole += answer.prose;
+  }
+  texts.insert(whole);
+  for (const std::string& text : texts) {
+    if (text.size() >= kLeastTellingBytes) {
+      note("answers", lab, stable_hash(text), record);
+    }
+  }
+}
+
+void Matcher::note(const std::string& what, const LabInfo& lab, std::uint64_t hash,
+                   const StudentRecord& record) {
+  Alike& alike = alike_[std::make_tuple(lab.id, what, hash)];
+  alike.match.lab = lab.id;
+  alike.match.what = what;
+  alike.match.students.push_back(record.student.key);
+  alike.parties.insert(party_of(record, lab));
 }
 
 std::vector<Match> Matcher::matches() const {
   std::vector<Match> found;
-  for (const auto& group : groups_) {
-    if (group.second.students.size() > (group.second.has_reference ? 0U : 1U)) {
-      found.push_back(group.second);
+  for (const auto& entry : alike_) {
+    const Match& match = entry.second.match;
+    const bool is_repeat = any_of(found, [&](const Match& other) {
+      return other.lab == match.lab && other.what == match.what && other.students == match.students;
+    });
+    if (entry.second.parties.size() > (match.has_reference ? 0U : 1U) && !is_repeat) {
+      found.push_back(match);
     }
   }
   return found;

@@ -8,6 +8,7 @@
 
 #include "course/paths.hpp"
 #include "course/policy.hpp"
+#include "grade/marks/marks_file.hpp"
 #include "grade/records/student_record.hpp"
 #include "warplab/json.hpp"
 
@@ -21,6 +22,9 @@ struct ClassResults {
   std::string gradebook;  // --gradebook and --column, or both empty.
   std::string column;
   std::vector<LabInfo> column_labs;  // Whose sum goes in the gradebook.
+  Deadlines deadlines = {};
+  ClassMarks marks = {};
+  std::string reason = {};  // --reason
 };
 
 // Points, or "missing", "refused" or "error", by the student's key and the lab's id.
@@ -41,9 +45,12 @@ void check_gradebook(const std::string& gradebook, const std::string& column);
 // Writes nothing.
 ScoreTable scores_of(const ClassResults& results);
 
-// From what save_graded() left, writes into `out`: grades.csv, feedback/KEY.html, summary.html,
-// junit.xml, matches.csv and, if asked, gradebook.csv. A lab that a student's record has, with
-// nothing saved, counts as an error.
+// Notes the present scores of those who have no history yet, before a run replaces them.
+void start_score_histories(const ClassResults& results);
+
+// From what save_graded() left, writes all the result files into `out`, and adds to marks.csv and
+// the students' histories. A lab that a student's record has, with nothing saved, counts as an
+// error.
 ClassSummary write_results(const Paths& paths, const ClassResults& results);
 
 }  // namespace warplab

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "grade/lists.hpp"
+
 namespace warplab {
 namespace {
 
@@ -15,8 +17,6 @@ GradedLab graded_or_faulty(const std::string& folder, const LabInfo& lab) {
     return nothing;
   }
 }
-
-}  // namespace
 
 Standing standing_of(const std::vector<ScoredLab>& labs) {
   const auto count = [&](Standing standing) {
@@ -39,21 +39,36 @@ Standing standing_of(const std::vector<ScoredLab>& labs) {
                                                                 : Standing::kFail;
 }
 
-ScoredStudent score_student(const ClassResults& results, const StudentRecord& record) {
+Circumstances circumstances_of(const ClassResults& results, const StudentRecord& record,
+                               const LabInfo& lab) {
+  const auto deadline = results.deadlines.find(lab.id);
+  return {results.policy.answers_worth(lab),
+          deadline == results.deadlines.end() ? std::nullopt
+                                              : std::optional<Deadline>(deadline->second),
+          record.delivery_of({lab}), record.labs.at(lab.id).late,
+          results.marks.of(record.student.key, lab.id)};
+}
+
+}  // namespace
+
+ScoredStudent score_student(const ClassResults& results, const StudentRecord& record,
+                            const std::vector<LabInfo>& labs) {
   const Student& student = record.student;
   ScoredStudent scored = {student, student_folder(results.out, student), {}, Standing::kError, 0,
                           0};
-  for (const LabInfo& lab : results.labs) {
-    const auto history = record.labs.find(lab.id);
-    if (history == record.labs.end()) {
+  for (const LabInfo& lab : labs) {
+    const bool is_shown =
+        any_of(results.labs, [&](const LabInfo& one) { return one.id == lab.id; });
+    if (!is_shown || record.labs.count(lab.id) == 0) {
       continue;
     }
-    scored.student.late |= history->second.late;
     GradedLab graded = graded_or_faulty(scored.folder, lab);
     LabScore score = score_lab(lab, results.policy.worth(lab), graded);
+    const ScoreAccount account = finish_score(circumstances_of(results, record, lab), score);
+    scored.student.late |= account.is_late;
     scored.score += score.score;
     scored.max_score += score.max_score;
-    scored.labs.push_back({lab, std::move(graded), std::move(score)});
+    scored.labs.push_back({lab, std::move(graded), std::move(score), account});
   }
   scored.standing = standing_of(scored.labs);
   return scored;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "grade/records/score.hpp"
+#include "grade/marks/final_score.hpp"
 #include "grade/results/results.hpp"
 
 namespace warplab {
@@ -12,7 +12,8 @@ namespace warplab {
 struct ScoredLab {
   LabInfo lab;
   GradedLab graded;
-  LabScore score;
+  LabScore score;  // The final one.
+  ScoreAccount account;
 };
 
 struct ScoredStudent {
@@ -24,13 +25,8 @@ struct ScoredStudent {
   double max_score;
 };
 
-// The overall status of a student who has these labs.
-Standing standing_of(const std::vector<ScoredLab>& labs);
-
-ScoredStudent score_student(const ClassResults& results, const StudentRecord& record);
-
-// A page that needs no other file, and tells nothing of any other student.
-std::string feedback_html(const Paths& paths, const ScoredStudent& scored);
+ScoredStudent score_student(const ClassResults& results, const StudentRecord& record,
+                            const std::vector<LabInfo>& labs);
 
 // A <testsuite> for each lab.
 std::string junit_suites(const ScoredStudent& scored);

@@ -7,15 +7,20 @@
 #include <random>
 #include <thread>
 
+#include "grade/lists.hpp"
 #include "grade/run/sandboxed_lab.hpp"
 #include "hardware/mystery.hpp"
+#include "report/profile_report.hpp"
 #include "run/checker.hpp"
 #include "run/control.hpp"
+#include "run/lab_profile.hpp"
 #include "run/mystery.hpp"
 #include "run/runner.hpp"
 #include "run/runners.hpp"
 #include "support/errors.hpp"
 #include "support/folder_lock.hpp"
+#include "support/json_lists.hpp"
+#include "support/text.hpp"
 #include "warplab/files.hpp"
 
 namespace warplab {
@@ -41,6 +46,7 @@ SandboxRules rules_for(const Grading& grading, const BuildContext& context) {
                              grading.options.intake.source, grading.options.private_folder,
                              "/usr/share/warplab",          "/usr/local/share/warplab"};
   rules.visibility.hidden.push_back(grading.options.gradebook);
+  rules.visibility.hidden.push_back(grading.options.intake.roster);
   return rules;
 }
 
@@ -72,6 +78,18 @@ void retry(const Attempt& attempt) {
   attempt();
 }
 
+// No score depends on it. Kernels that read the clock are slow on purpose, and are left out.
+std::string profile_for_feedback(const Runner& runner, const LabInfo& lab,
+                                 const std::string& results) try {
+  Json profile = profile_lab(on_virtual_gpu(runner, lab), lab, results + "/profile").profile;
+  const std::vector<Json> launches = filtered(
+      profile["launches"].items(), [](const Json& one) { return !one["reads_clock"].boolean(); });
+  const ProfileReport report = {profile.set("launches", json_array(launches)), lab.id, {}, true};
+  return launches.empty() ? "" : head(profile_text(report), 400, 400);
+} catch (const std::runtime_error&) {
+  return "";
+}
+
 }  // namespace
 
 Grader::Grader(const Grading& grading)
@@ -90,8 +108,8 @@ Grader::Grader(const Grading& grading)
   }
 }
 
-std::vector<GradedRun> Grader::grade(const LabInfo& lab, const std::string& sources,
-                                     const std::string& results) const {
+Graded Grader::grade(const LabInfo& lab, const std::string& sources, const std::string& results,
+                     bool profiles) const {
   std::optional<SandboxedLab> program;
   retry([&] {
     program.emplace(
@@ -120,7 +138,7 @@ std::vector<GradedRun> Grader::grade(const LabInfo& lab, const std::string& sour
                                   grading_.options.watchdog);
         },
         "");
-    return {{result.mystery_gpus.at(0), result}};
+    return {{{result.mystery_gpus.at(0), result}}, ""};
   }
   std::vector<GradedRun> runs;
   std::vector<std::string> places;
@@ -129,7 +147,12 @@ std::vector<GradedRun> Grader::grade(const LabInfo& lab, const std::string& sour
     runs.push_back({grading_.gpus[i].name,
                     run_on([&](int seed) { return with_seed(gpus_[i], seed); }, places[i])});
   }
-  return runs;
+  // A program that did not finish would only meet its limit again.
+  const bool has_finished = !any_of(runs[0].result.checks, [](const CheckResult& check) {
+    return check.step == 0 && check.status > Status::kPass;
+  });
+  const Runner runner = {grading_.paths, with_seed(gpus_[0], 1), false, 1, false, &*program};
+  return {runs, profiles && has_finished ? profile_for_feedback(runner, lab, results) : ""};
 }
 
 std::optional<std::string> Grader::gpu_fault() const {

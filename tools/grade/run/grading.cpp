@@ -87,7 +87,8 @@ std::vector<Job> find_outdated(const Grading& grading, const std::vector<Student
       }
       const std::string fingerprint =
           text_fingerprint(fingerprints[lab.id] + code_fingerprint(job_folder(grading, job), lab));
-      if (saved->fingerprint == fingerprint && !is_unfinished(*saved)) {
+      if (saved->fingerprint == fingerprint && !is_unfinished(*saved) &&
+          !(invalidates && grading.options.regrade)) {
         continue;
       }
       jobs.push_back(job);

@@ -54,7 +54,8 @@ std::optional<GradedLab> saved_for(const Grading& grading, const Job& job);
 
 std::string job_folder(const Grading& grading, const Job& job);
 
-// Deletes every verdict of these students that is out of date, and lists what is left to do.
+// Deletes every verdict of these students that is out of date, or with --regrade all, and lists
+// what is left to do.
 std::vector<Job> invalidate_outdated(const Grading& grading, const std::vector<Student>& students);
 
 // The same list, with nothing deleted.

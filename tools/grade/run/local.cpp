@@ -24,7 +24,7 @@ void check_reference(const Grading& grading, const Grader& grader, const LabInfo
   const std::string sources =
       has_solution ? solution : pristine_folder(grading.paths.course, lab.id);
   const PrivateFolder results;
-  for (const GradedRun& run : grader.grade(lab, sources, results.path() + "/")) {
+  for (const GradedRun& run : grader.grade(lab, sources, results.path() + "/", false).runs) {
     for (const CheckResult& check : run.result.checks) {
       if (check.status > Status::kPass && (has_solution || check.status != Status::kTodo)) {
         throw MachineError(fmt::format("On {}, \"{}\" does not hold:\n{}", run.gpu, check.name,
@@ -62,7 +62,10 @@ void grade_job(const Grading& grading, const Grader& grader, const Job& job) {
   if (!graded) {
     throw FileError(folder + " no longer holds the submission");
   }
-  graded->runs = grader.grade(grading.lab(job.lab), folder + "/labs/" + job.lab, folder + "/runs");
+  const Graded found =
+      grader.grade(grading.lab(job.lab), folder + "/labs/" + job.lab, folder + "/runs", true);
+  graded->runs = found.runs;
+  graded->profile = found.profile;
   graded->fault.clear();
   save_graded(folder, *graded);
 }

@@ -6,6 +6,7 @@ source=/autograder/source
 
 # Students' code runs as another user, who needs the compiler and nothing in /autograder.
 export WARPLAB_TOOLS_DIR=/opt/warplab
+export TZDIR=$source/zoneinfo
 umask 022
 chmod 700 /autograder
 cd "$source/course" || exit

@@ -1,4 +1,4 @@
-#include "grade/results/row_owners.hpp"
+#include "grade/gradebook/row_owners.hpp"
 
 #include <fmt/core.h>
 
@@ -73,8 +73,34 @@ Fit members_of(const Student& student, const std::vector<SpeltRow>& rows) {
   return {members, any_of(members, is_of_another), ""};
 }
 
+// The rows that have the most of the labels, since one id may be another's in another column.
+Fit fit_of_labels(const Labels& labels, const std::vector<SpeltRow>& rows) {
+  const auto names = map_vector(labels, [](const std::string& label) { return Spelling(label); });
+  Fit fit;
+  int most = 1;
+  for (const SpeltRow& row : rows) {
+    int count = 0;
+    for (std::size_t i = 0; i < labels.size(); ++i) {
+      const bool fits = is_among(lowered(labels[i]), row.cells->logins) ||
+                        names[i].resembles(row.name) || labels[i] == row.cells->identifier;
+      count += fits ? 1 : 0;
+    }
+    if (count >= most) {
+      fit.rows.resize(count > most ? 0 : fit.rows.size());
+      fit.rows.push_back(row.cells);
+      most = count;
+    }
+  }
+  fit.is_ambiguous = fit.rows.size() > 1;
+  return fit;
+}
+
 Fit fit_of(const Mark& mark, const std::vector<Mark>& marks, const std::vector<SpeltRow>& rows) {
   const Student& student = mark.student;
+  if (Fit listed = fit_of_labels(mark.labels, rows); listed.rows.size() == 1 || mark.is_inherited) {
+    listed.doubt = mark.is_inherited ? fmt::format(" (its member {})", mark.labels.at(0)) : "";
+    return listed;
+  }
   if (Fit group = members_of(student, rows); !group.rows.empty()) {
     return group;
   }
@@ -120,11 +146,19 @@ Fit fit_of(const Mark& mark, const std::vector<Mark>& marks, const std::vector<S
                                        others[0]->label())};
 }
 
-// A submission without any source yields to one that has some.
+// A submission without any source yields to one that has some, and a group's to the member's own.
+// Several of one group agree if their scores do.
 const Mark* winner_of(const std::vector<const Mark*>& claims) {
-  const auto has_source = [](const Mark* mark) { return mark->standing != Standing::kMissing; };
-  const std::vector<const Mark*> best = claims.size() > 1 ? filtered(claims, has_source) : claims;
-  return best.size() == 1 ? best[0] : nullptr;
+  const auto rank = [](const Mark* mark) {
+    return std::make_pair(mark->standing != Standing::kMissing, !mark->is_inherited);
+  };
+  const std::vector<const Mark*> best = filtered(claims, [&](const Mark* mark) {
+    return !any_of(claims, [&](const Mark* other) { return rank(other) > rank(mark); });
+  });
+  const bool is_disputed = any_of(best, [&](const Mark* mark) {
+    return mark != best[0] && (!mark->is_inherited || mark->score != best[0]->score);
+  });
+  return best.empty() || is_disputed ? nullptr : best[0];
 }
 
 }  // namespace
@@ -153,14 +187,16 @@ RowOwners find_owners(const std::vector<StudentRow>& rows, const std::vector<Mar
   for (std::size_t i = 0; i < marks.size(); ++i) {
     const RowList& own = fits[i].rows;
     const auto lost = std::find_if(own.begin(), own.end(), [&](const StudentRow* row) {
-      return winner_of(claims[row]) != &marks[i];
+      const Mark* winner = winner_of(claims[row]);
+      return marks[i].is_inherited ? winner == nullptr || fits[i].is_ambiguous
+                                   : winner != &marks[i];
     });
     const std::string& key = marks[i].student.key;
     if (own.empty()) {
       found.without_row.push_back(key + fits[i].doubt);
     } else if (lost != own.end()) {
       found.without_row.push_back(
-          fits[i].is_ambiguous || own.size() == 1
+          fits[i].is_ambiguous || (own.size() == 1 && !marks[i].is_inherited)
               ? key + " (ambiguous)"
               : fmt::format("{} (ambiguous for {})", key, (*lost)->label()));
     }

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "grade/results/gradebook_rows.hpp"
+#include "grade/gradebook/gradebook_rows.hpp"
 
 namespace warplab {
 

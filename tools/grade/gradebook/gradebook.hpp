@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "grade/intake/intake.hpp"
+#include "grade/intake/roster.hpp"
 #include "grade/records/score.hpp"
 #include "support/csv.hpp"
 
@@ -21,7 +21,10 @@ struct Mark {
   std::vector<std::string> earlier_ids;  // From the downloads of other assignments.
   Standing standing;
   double score;
-  bool lacks_a_lab;  // Some of the labs that it is the sum of were not handed in.
+  bool lacks_a_lab;           // Some of the labs that it is the sum of were not handed in.
+  Labels labels = {};         // From a roster. They say whose row it is, in place of the name.
+  bool is_inherited = false;  // It is a group's, and yields to the member's own.
+  std::string comment = {};   // For Moodle's "Feedback comments".
 };
 
 struct GradebookChanges {

@@ -1,4 +1,4 @@
-#include "grade/results/gradebook_rows.hpp"
+#include "grade/gradebook/gradebook_rows.hpp"
 
 #include <fmt/core.h>
 

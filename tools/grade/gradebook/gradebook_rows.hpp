@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "grade/results/gradebook.hpp"
+#include "grade/gradebook/gradebook.hpp"
 
 namespace warplab {
 

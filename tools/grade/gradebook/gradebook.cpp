@@ -1,16 +1,17 @@
-#include "grade/results/gradebook.hpp"
+#include "grade/gradebook/gradebook.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <map>
 
+#include "grade/gradebook/gradebook_rows.hpp"
+#include "grade/gradebook/row_owners.hpp"
 #include "grade/intake/names.hpp"
 #include "grade/intake/spelling.hpp"
 #include "grade/lists.hpp"
-#include "grade/results/gradebook_rows.hpp"
-#include "grade/results/row_owners.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 #include "warplab/encoding.hpp"
@@ -19,7 +20,8 @@
 namespace warplab {
 namespace {
 
-constexpr std::size_t kMaxRowsAboveHeader = 20;
+constexpr const char* kCommentStart = "Your result. ";
+constexpr const char* kCommentEnd = " The feedback file has the details.";
 
 // Canvas adds the assignment's id to its title: "Lab 2 (4711)".
 bool is_titled(const std::string& title, const std::string& name) {
@@ -106,6 +108,24 @@ std::optional<double> points_in(const std::string& cell) {
   return number.empty() || *end != '\0' ? std::nullopt : std::optional<double>(points);
 }
 
+// Moodle shows the cell as HTML. An earlier run's comment is replaced, and the teacher's own stays.
+void enter_comment(Gradebook& book, const StudentRow& row, const std::string& comment) {
+  const std::size_t column = column_titled(book, {"feedback comments"});
+  if (column == std::string::npos || comment.empty()) {
+    return;
+  }
+  std::string cell = book.file.rows[row.row].text(column);
+  const std::string ours = kCommentStart + escape_html(comment) + kCommentEnd;
+  const std::size_t start = cell.find(kCommentStart);
+  const std::size_t end = cell.find(kCommentEnd, start);
+  if (end == std::string::npos) {
+    cell += (cell.empty() ? "" : " ") + ours;
+  } else {
+    cell.replace(start, end + std::strlen(kCommentEnd) - start, ours);
+  }
+  book.file.set(row.row, column, cell);
+}
+
 void enter(Gradebook& book, const StudentRow& row, const Mark& mark, char decimal,
            GradebookChanges& changes) {
   const std::string before = book.file.rows[row.row].text(book.column);
@@ -127,6 +147,7 @@ void enter(Gradebook& book, const StudentRow& row, const Mark& mark, char decima
         fmt::format("{}: {} stays, as the score of {} lacks a lab", row.label(), before, after));
   } else {
     book.file.set(row.row, book.column, after);
+    enter_comment(book, row, mark.comment);
     ++changes.filled;
     if (differs) {
       changes.replaced.push_back(fmt::format("{}: {} -> {}", row.label(), before, after));
@@ -146,7 +167,7 @@ Gradebook read_gradebook(const std::string& path, const std::string& column) {
   }
   CsvRow widest;
   bool is_named = false;
-  for (const char delimiter : {',', ';', '\t'}) {
+  for (const char delimiter : kCsvDelimiters) {
     const CsvFile file = parse_csv(utf8.text, delimiter);
     for (std::size_t row = 0; row < file.rows.size() && row <= kMaxRowsAboveHeader; ++row) {
       const std::vector<std::size_t> columns = columns_named(file.rows[row], column);

@@ -1,0 +1,99 @@
+// Rosters, and submissions that several students share.
+#include "graded_class.hpp"
+#include "support/text.hpp"
+
+namespace warplab {
+namespace {
+
+class Groups : public GradedClass {
+ protected:
+  std::string marks_in(const std::string& book, const std::string& column = "Lab") {
+    options.gradebook = write("book.csv", book);
+    options.column = column;
+    said = grade();
+    return file("out/gradebook.csv");
+  }
+
+  std::string said;
+};
+
+TEST_F(Groups, ARosterMapsFoldersToRowsAndKeepsAStudentOneAcrossLabs) {
+  options.intake.roster = write("roster.csv",
+                                "identifier,github_username,github_id,name\n"
+                                "jd@example.edu,octo-cat,1,\n\"Roe, Ann\",ann,2,\n");
+  for (const char* folder : {"lab2-octo-cat/", "lab2-ann/", "lab2-mary-ann/"}) {
+    hand_in(folder);
+  }
+  take_in();
+  EXPECT_EQ(
+      marks_in(
+          "Student,Email,Lab\nJane Doe,jd@example.edu,\nAnn Roe,,\nAnn Poe,ann@example.edu,\n"),
+      "Student,Email,Lab\nJane Doe,jd@example.edu,20\nAnn Roe,,20\nAnn Poe,ann@example.edu,\n");
+  EXPECT_SAYS(said, "Not in the roster: - lab2-mary-ann");
+  write(std::string("next/lab3-ann/") + kLabSource, "newer");
+  take_in("starters", "next");
+  grade();
+  EXPECT_EQ(scores().size(), 3U);
+  EXPECT_EQ(scores().at("ann"), "0 fail");
+}
+
+TEST_F(Groups, OneCanvasSubmissionMarksEveryMember) {
+  options.intake.roster =
+      write("roster.csv",
+            "name,canvas_user_id,user_id,login_id,sections,group_name\n"
+            "\"Doe, Jane\",101,102,jd,A,Team 1\n\"Roe, John\",102,7,jr,A,Team 1\n"
+            "\"Poe, Pat\",103,8,pp,A,Team 2\n\"Loe, Li\",104,9,ll,A,Team 2\n"
+            "\"Moe, Mo\",105,10,mm,A,\n");
+  hand_in("team1_101_9001_");
+  hand_in("poepat_103_9002_");
+  take_in();
+  options.intake.roster = "";
+  EXPECT_EQ(
+      marks_in(
+          "Student,ID,Lab\nJane Doe,101,\nJohn Roe,102,\nPat Poe,103,\nLi Loe,104,\nMo Moe,105,\n"),
+      "Student,ID,Lab\nJane Doe,101,20\nJohn Roe,102,20\nPat Poe,103,20\nLi Loe,104,20\nMo "
+      "Moe,105,\n");
+  EXPECT_FALSE(contains(said, "not found in the gradebook")) << said;
+}
+
+TEST_F(Groups, MembersAreNoCopiesOfEachOtherButAnOutsiderIs) {
+  hand_in("Team A-Ann Lee_1_assignsubmission_file/", "int a = 1;");
+  hand_in("Team A-Bo Li_2_assignsubmission_file/", "int a = 1;");
+  hand_in("Cy Cole_3_assignsubmission_file/", "int a = 2;");
+  hand_in("Di Dow_4_assignsubmission_file/", "int a = 2;");
+  take_in();
+  grade();
+  EXPECT_FALSE(contains(file("out/matches.csv"), "Team"));
+  EXPECT_SAYS(file("out/matches.csv"), "Cy_Cole-3");
+  const std::string rows =
+      "Identifier,Full name,Group,Grade\nParticipant 3,Cy Cole,Red,@\n"
+      "Participant 4,Di Dow,Red,@\nParticipant 5,Ed Eck,Red,@\nParticipant 6,Fay Fox,Blue,\n";
+  EXPECT_EQ(marks_in(replace_all(rows, "@", ""), "Grade"), replace_all(rows, "@", "20"));
+  EXPECT_EQ(split(file("out/matches.csv"), '\n').size(), 1U);
+  hand_in("Fay Fox_6_assignsubmission_file/", "int b = 2;");
+  take_in();
+  grade();
+  EXPECT_SAYS(file("out/matches.csv"), "Fay_Fox-6,no,3");
+}
+
+TEST_F(Groups, AMembersOwnScoreCountsAndADisputedOneIsLeftOpen) {
+  options.intake.roster = write("roster.csv", "login;group\nann;A\nbo;A\ncy;A\n");
+  hand_in("ann/");
+  hand_in("bo/");
+  take_in();
+  write("out/marks.csv", "student,lab,override\nbo,2,5\n");
+  EXPECT_EQ(marks_in("Username,Lab\nann,\nbo,\ncy,\n"), "Username,Lab\nann,20\nbo,5\ncy,\n");
+  EXPECT_SAYS(said, "(ambiguous for cy)");
+}
+
+TEST_F(Groups, ARosterThatSaysNothingIsRefused) {
+  hand_in("ann/");
+  take_in();
+  options.intake.roster = write("roster.csv", "a,b\n1,2\n");
+  EXPECT_SAYS(grade(), "has no header");
+  options.intake.roster = write("roster.csv", "login,name\nann,A\nAnn,B\n");
+  EXPECT_SAYS(grade(), "in rows 2 and 3");
+}
+
+}  // namespace
+}  // namespace warplab

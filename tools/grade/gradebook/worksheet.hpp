@@ -1,0 +1,19 @@
+// What Moodle's grading worksheet says of submissions: their times, extensions and groups.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grade/gradebook/gradebook.hpp"
+#include "grade/records/student_record.hpp"
+
+namespace warplab {
+
+// Throws UsageError for a time that cannot be read. `path` is the book's, for the message.
+void check_worksheet_times(const Gradebook& book, const std::string& path);
+
+// Notes that in the records' deliveries of `labs`. Any other gradebook changes nothing.
+void learn_from_worksheet(const Gradebook& book, const std::vector<LabInfo>& labs,
+                          std::vector<StudentRecord>& records);
+
+}  // namespace warplab

@@ -1,0 +1,93 @@
+#include "grade/intake/sheet.hpp"
+
+#include <fmt/core.h>
+
+#include "grade/intake/spelling.hpp"
+#include "grade/lists.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+#include "warplab/encoding.hpp"
+#include "warplab/files.hpp"
+
+namespace warplab {
+namespace {
+
+std::string column_letters(std::size_t column) {
+  std::string letters;
+  for (std::size_t number = column + 1; number > 0; number = (number - 1) / 26) {
+    letters.insert(0, 1, static_cast<char>('A' + ((number - 1) % 26)));
+  }
+  return letters;
+}
+
+bool is_header_row(const CsvRow& row, const std::vector<std::string>& titles) {
+  int known = 0;
+  for (std::size_t column = 0; column < row.cells.size(); ++column) {
+    known += is_among(plain_title(row.text(column)), titles) ? 1 : 0;
+  }
+  return known >= 2;
+}
+
+// A cell past the header is the sign of a delimiter in a cell without quotes.
+void check_shape(const Sheet& sheet) {
+  const std::vector<CsvRow>& rows = sheet.file.rows;
+  if (sheet.file.ends_in_quotes) {
+    throw UsageError(
+        fmt::format("{} has a quote in row {} that is never closed.", sheet.path, rows.size()));
+  }
+  for (std::size_t row = sheet.header; row < rows.size(); ++row) {
+    for (std::size_t at = rows[sheet.header].cells.size(); at < rows[row].cells.size(); ++at) {
+      if (!rows[row].text(at).empty()) {
+        throw UsageError(fmt::format(
+            "{} is past the last column. Put quotes around a cell that has a \"{}\" in it.",
+            sheet.place(row, at), sheet.file.delimiter));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::string plain_title(const std::string& title) { return replace_all(folded(title), "_", " "); }
+
+std::size_t Sheet::column(const std::string& title) const {
+  std::size_t found = std::string::npos;
+  for (std::size_t at = 0; at < file.rows[header].cells.size(); ++at) {
+    if (plain_title(file.rows[header].text(at)) != title) {
+      continue;
+    }
+    if (found != std::string::npos) {
+      throw UsageError(place(header, at) + " is a second column of that title. Rename one.");
+    }
+    found = at;
+  }
+  return found;
+}
+
+std::string Sheet::place(std::size_t row, std::size_t column) const {
+  const std::string title = file.rows[header].text(column);
+  return fmt::format("{}, cell {}{}{}", path, column_letters(column), row + 1,
+                     title.empty() ? "" : " (" + title + ")");
+}
+
+Sheet read_sheet(const std::string& path, const std::vector<std::string>& titles) {
+  const Converted utf8 = to_utf8(read_raw(path));
+  if (!utf8.is_valid || !convert(utf8.text, "UTF-8", "UTF-8").is_valid ||
+      utf8.text.find('\0') != std::string::npos) {
+    throw UsageError(path + " is not a CSV file in UTF-8. Save it as \"CSV UTF-8\".");
+  }
+  for (const char delimiter : kCsvDelimiters) {
+    Sheet sheet = {path, parse_csv(utf8.text, delimiter), 0};
+    for (; sheet.header < sheet.file.rows.size() && sheet.header <= kMaxRowsAboveHeader;
+         ++sheet.header) {
+      if (is_header_row(sheet.file.rows[sheet.header], titles)) {
+        check_shape(sheet);
+        return sheet;
+      }
+    }
+  }
+  throw UsageError(fmt::format("{} has no header. It needs at least two of these columns: {}.",
+                               path, join(titles, ", ")));
+}
+
+}  // namespace warplab

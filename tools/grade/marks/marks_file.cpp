@@ -1,0 +1,288 @@
+#include "grade/marks/marks_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "grade/intake/archive.hpp"
+#include "grade/intake/names.hpp"
+#include "grade/intake/sheet.hpp"
+#include "grade/lists.hpp"
+#include "grade/records/score.hpp"
+#include "support/errors.hpp"
+#include "support/suggest.hpp"
+#include "support/text.hpp"
+#include "warplab/fields.hpp"
+#include "warplab/files.hpp"
+
+namespace warplab {
+namespace {
+
+constexpr double kMostPoints = 1e6;
+constexpr double kMostExtensionDays = 366;  // More is a date that a spreadsheet shows as a number.
+constexpr std::size_t kMostCellsNamed = 20;
+
+std::vector<std::string> entry_titles() {
+  return {"answers", "adjustment", "override", "extension", "submitted", "comment"};
+}
+
+std::vector<std::string> mark_titles() {
+  std::vector<std::string> titles = entry_titles();
+  titles.insert(titles.begin(), {"student", "name", "lab"});
+  return titles;
+}
+
+// Nothing if `cell` is not a number, with a decimal point or comma.
+std::optional<double> number_in(const std::string& cell) {
+  std::string text = replace_all(replace_all(cell, "\u2212", "-"), ",", ".");
+  text.erase(0, text.find_first_not_of('\''));
+  const std::string size = text.substr(starts_with(text, "-") || starts_with(text, "+") ? 1 : 0);
+  const std::size_t point = std::min(size.find('.'), size.size());
+  if (!is_digits(std::string(size).erase(point, 1))) {
+    return std::nullopt;
+  }
+  if (size.size() - point == 4 && point > 0 && size[0] != '0') {
+    throw UnreadableValue("may have a thousands separator. Write at most two decimals");
+  }
+  return std::stod(text);
+}
+
+double number_between(const std::string& cell, double least, double most) {
+  const std::optional<double> number = number_in(cell);
+  if (!number) {
+    throw UnreadableValue("is not a number");
+  }
+  if (*number < least || *number > most) {
+    throw UnreadableValue(
+        fmt::format("is not from {} to {}", points_text(least), points_text(most)));
+  }
+  return *number;
+}
+
+// A spreadsheet drops the leading zeros of a key that is a number.
+std::string comparable(const std::string& student) {
+  std::string plain = lowered(composed(student));
+  return plain.erase(0, is_digits(plain) ? plain.find_first_not_of('0') : 0);
+}
+
+// The key of the one record that `student` names, or else empty.
+std::string key_named_by(const std::string& student, const std::vector<StudentRecord>& records) {
+  const std::string plain = comparable(student);
+  const std::vector<std::function<bool(const Student&)>> tests = {
+      [&](const Student& known) { return known.key == student; },
+      [&](const Student& known) { return comparable(known.key) == plain; },
+      [&](const Student& known) { return comparable(known.name) == plain; }};
+  for (const auto& test : tests) {
+    const auto fits = [&](const StudentRecord& record) { return test(record.student); };
+    if (std::count_if(records.begin(), records.end(), fits) == 1) {
+      return std::find_if(records.begin(), records.end(), fits)->student.key;
+    }
+  }
+  return "";
+}
+
+class MarksReader {
+ public:
+  MarksReader(const std::string& path, const std::vector<LabInfo>& course, const Policy& policy,
+              const Deadlines& deadlines, const std::vector<StudentRecord>& records)
+      : sheet_(read_sheet(path, mark_titles())),
+        course_(course),
+        policy_(policy),
+        deadlines_(deadlines),
+        records_(records) {
+    for (const std::string& title : mark_titles()) {
+      columns_[title] = sheet_.column(title);
+    }
+  }
+
+  ClassMarks read() {
+    check_header();
+    const bool has_header = errors_.empty();
+    for (row_ = sheet_.header + 1; has_header && row_ < sheet_.file.rows.size(); ++row_) {
+      read_row();
+    }
+    if (!errors_.empty()) {
+      throw UsageError(printable(head(join(errors_, "\n"), kMostCellsNamed, 600)) +
+                       "No result was written. Correct that, and run the command again.");
+    }
+    return marks_;
+  }
+
+ private:
+  void check_header() {
+    const CsvRow& header = sheet_.file.rows[sheet_.header];
+    for (std::size_t at = 0; at < header.cells.size(); ++at) {
+      const std::string meant = near_miss(header.text(at), entry_titles());
+      if (!meant.empty() && columns_[meant] == std::string::npos) {
+        errors_.push_back(fmt::format("{} is not a known column. Did you mean {}?",
+                                      sheet_.place(sheet_.header, at), meant));
+      }
+    }
+    for (const char* title : {"student", "lab"}) {
+      if (columns_[title] == std::string::npos) {
+        errors_.push_back(fmt::format("{} has no column \"{}\".", sheet_.path, title));
+      }
+    }
+  }
+
+  std::string cell(const std::string& title) const {
+    return sheet_.file.rows[row_].text(columns_.at(title));
+  }
+
+  std::string about(const std::string& title, const std::string& remark) const {
+    return fmt::format("{}: \"{}\" {}.", sheet_.place(row_, columns_.at(title)),
+                       cell(title).substr(0, 60), remark);
+  }
+
+  void read_cell(const std::string& title, const std::function<void(const std::string&)>& take) {
+    try {
+      if (!cell(title).empty()) {
+        take(cell(title));
+      }
+    } catch (const UnreadableValue& error) {
+      errors_.push_back(about(title, error.what()));
+    }
+  }
+
+  HandMarks read_points(const LabInfo& lab) {
+    HandMarks marks;
+    marks.comment = cell("comment");
+    const double answers_worth = policy_.answers_worth(lab);
+    read_cell("answers", [&](const std::string& text) {
+      if (answers_worth == 0 && number_in(text) > 0) {
+        throw UnreadableValue(
+            "is more than the answers are worth, which is nothing until course.json sets "
+            "\"answers\" under \"grading\"");
+      }
+      marks.answers = number_between(text, 0, answers_worth);
+    });
+    read_cell("adjustment", [&](const std::string& text) {
+      marks.adjustment = number_between(text, -kMostPoints, kMostPoints);
+    });
+    read_cell("override", [&](const std::string& text) {
+      marks.override_points = number_between(text, 0, kMostPoints);
+      if (*marks.override_points > policy_.worth(lab) + answers_worth) {
+        marks_.notes.push_back(about("override", "is more than the lab is worth, and counts"));
+      }
+    });
+    return marks;
+  }
+
+  void read_times(const LabInfo& lab, HandMarks& marks) {
+    const bool has_deadline = deadlines_.count(lab.id) != 0;
+    const std::string zone = has_deadline ? deadlines_.at(lab.id).time_zone : "UTC";
+    read_cell("extension", [&](const std::string& text) {
+      if (number_in(text)) {
+        marks.extension_days = number_between(text, 0, kMostExtensionDays);
+      } else if (text.find_first_of("-/.,") == std::string::npos) {
+        throw UnreadableValue("is neither a number of days, such as 2, nor a new deadline");
+      } else {
+        marks.extended_to = read_due_time(text, zone);
+      }
+    });
+    read_cell("submitted",
+              [&](const std::string& text) { marks.submitted = read_time(text, zone); });
+    for (const char* title : {"extension", "submitted"}) {
+      if (!has_deadline && !cell(title).empty()) {
+        marks_.notes.push_back(about(title, "has no effect, as the lab has no deadline"));
+      }
+    }
+  }
+
+  const LabInfo* lab_of_row() const try {
+    return cell("lab").empty() ? nullptr : &find_lab(course_, cell("lab"));
+  } catch (const UsageError&) {
+    return nullptr;
+  }
+
+  void read_row() {
+    const bool has_entries =
+        any_of(entry_titles(), [&](const std::string& title) { return !cell(title).empty(); });
+    const LabInfo* lab = lab_of_row();
+    if (lab == nullptr) {
+      errors_.insert(errors_.end(), has_entries ? 1 : 0, about("lab", "is not a lab"));
+      return;
+    }
+    const std::pair<std::string, std::string> place = {key_named_by(cell("student"), records_),
+                                                       lab->id};
+    if (!has_entries) {
+      marks_.rows.emplace(place, HandMarks{});
+      return;
+    }
+    HandMarks marks = read_points(*lab);
+    read_times(*lab, marks);
+    const bool is_graded = any_of(records_, [&](const StudentRecord& record) {
+      return record.student.key == place.first && record.labs.count(lab->id) != 0;
+    });
+    if (!is_graded) {
+      const auto keys = map_vector(records_, [](const auto& known) { return known.student.key; });
+      marks_.notes.push_back(
+          about("student", "has no result for this lab, so the row has no effect") +
+          (place.first.empty() ? did_you_mean(cell("student"), keys) : ""));
+    } else if (!entered_in_.emplace(place, row_).second) {
+      errors_.push_back(about(
+          "student", fmt::format("also has marks for this lab in row {}", entered_in_[place] + 1)));
+    }
+    marks_.rows[place] = marks;
+  }
+
+  Sheet sheet_;
+  const std::vector<LabInfo>& course_;
+  const Policy& policy_;
+  const Deadlines& deadlines_;
+  const std::vector<StudentRecord>& records_;
+  std::map<std::string, std::size_t> columns_;
+  std::size_t row_ = 0;
+  std::map<std::pair<std::string, std::string>, std::size_t> entered_in_;
+  std::vector<std::string> errors_;
+  ClassMarks marks_;
+};
+
+}  // namespace
+
+HandMarks ClassMarks::of(const std::string& student, const std::string& lab) const {
+  const auto row = rows.find({student, lab});
+  return row == rows.end() ? HandMarks{} : row->second;
+}
+
+ClassMarks read_marks(const std::string& out, const std::vector<LabInfo>& course,
+                      const Policy& policy, const Deadlines& deadlines,
+                      const std::vector<StudentRecord>& records) {
+  const std::string path = out + "/marks.csv";
+  return is_file(path) ? MarksReader(path, course, policy, deadlines, records).read()
+                       : ClassMarks{};
+}
+
+void add_mark_rows(const std::string& out, const ClassMarks& marks,
+                   const std::vector<LabInfo>& labs, const std::vector<StudentRecord>& records) {
+  const std::string path = out + "/marks.csv";
+  if (!is_file(path)) {
+    write_text(path, csv_line(mark_titles()));
+  }
+  Sheet sheet = read_sheet(path, mark_titles());
+  const std::size_t rows_before = sheet.file.rows.size();
+  const std::size_t width = sheet.file.rows[sheet.header].cells.size();
+  const std::map<std::string, std::size_t> columns = {{"student", sheet.column("student")},
+                                                      {"name", sheet.column("name")},
+                                                      {"lab", sheet.column("lab")}};
+  for (const LabInfo& lab : labs) {
+    for (const StudentRecord& record : records) {
+      if (record.labs.count(lab.id) == 0 || marks.rows.count({record.student.key, lab.id}) != 0) {
+        continue;
+      }
+      std::vector<std::string> cells(width);
+      cells.at(columns.at("student")) = record.student.key;
+      cells.at(columns.at("lab")) = lab.id;
+      if (columns.at("name") < width) {
+        cells[columns.at("name")] = record.student.name;
+      }
+      sheet.file.append(cells);
+    }
+  }
+  if (sheet.file.rows.size() > rows_before) {
+    write_text(path, sheet.file.bytes());
+  }
+}
+
+}  // namespace warplab

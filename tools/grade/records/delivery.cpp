@@ -1,0 +1,26 @@
+#include "grade/records/delivery.hpp"
+
+#include "support/json_lists.hpp"
+#include "warplab/fields.hpp"
+
+namespace warplab {
+
+Json delivery_json(const Delivery& delivery) {
+  const Authors& authors = delivery.authors;
+  return Json::object({{"download_name", delivery.download_name},
+                       {"submitted", delivery.submitted},
+                       {"extended_to", delivery.extended_to},
+                       {"person", json_array(authors.person)},
+                       {"group", authors.group},
+                       {"members", json_array(map_vector(authors.members, json_array<Labels>))}});
+}
+
+Delivery read_delivery(const Json& json) {
+  return {json["download_name"].text(),
+          json["submitted"].text(),
+          json["extended_to"].text(),
+          {texts_of(json["person"]), json["group"].text(),
+           map_vector(json["members"].items(), texts_of)}};
+}
+
+}  // namespace warplab

@@ -1,0 +1,78 @@
+// feedback.zip, for Canvas's "Re-Upload Submissions" and Moodle's "Upload multiple feedback files".
+// Both find the student by the name that they gave the submission in a download.
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "grade/intake/archive.hpp"
+#include "grade/intake/names.hpp"
+#include "grade/results/class_files.hpp"
+#include "grade/results/feedback.hpp"
+#include "support/json_lists.hpp"
+#include "support/text.hpp"
+#include "support/trees.hpp"
+#include "warplab/files.hpp"
+
+namespace warplab {
+namespace {
+
+// Canvas shows the file under the name of the student's upload, so it must be of that kind.
+std::string for_canvas(const Paths& paths, const ScoredStudent& scored, const std::string& name,
+                       const std::string& scratch) {
+  if (!is_archive_name(name)) {
+    return feedback_text(scored);
+  }
+  const std::string path =
+      scratch + "/inner" + lowered(name.substr(without_archive_ending(name).size()));
+  ArchiveWriter inner(path);
+  inner.add("feedback.html", feedback_html(paths, scored));
+  inner.finish();
+  return read_raw(path);
+}
+
+// Moodle takes what follows the first underscore for the id, and skips a name like a hidden file's.
+std::string moodle_path(const Student& student) {
+  std::string name = replace_all(replace_all(printable(student.name), "_", " "), "\\", " ");
+  name.erase(0, name.find_first_not_of(".~"));
+  return fmt::format("{}_{}_assignsubmission_file_/feedback.html", name, student.id);
+}
+
+}  // namespace
+
+void write_feedback_zip(const Paths& paths, const ClassResults& results, ClassSummary& summary) {
+  const ScratchFolder scratch(results.out + "/scratch/.feedback");
+  const std::string path = results.out + "/feedback.zip";
+  std::unique_ptr<ArchiveWriter> zip;
+  std::vector<std::string> left_out;
+  int packed = 0;
+  for (const StudentRecord& record : results.students) {
+    const ScoredStudent scored = score_student(results, record, results.column_labs);
+    const std::string name = record.delivery_of(results.column_labs).download_name;
+    const std::optional<PlatformName> download = read_platform_name(name, false);
+    if (scored.labs.empty() || !can_read_archives()) {
+      continue;
+    }
+    if (!download || (download->upload == 0 && download->student.id.empty())) {
+      left_out.push_back(record.student.key + ": no download has an upload or an id of theirs");
+    } else if (scored.standing == Standing::kError) {
+      left_out.push_back(record.student.key + ": no score yet");
+    } else {
+      zip = zip ? std::move(zip) : std::make_unique<ArchiveWriter>(path);
+      const bool is_of_canvas = download->upload != 0;
+      zip->add(is_of_canvas ? name : moodle_path(download->student),
+               is_of_canvas ? for_canvas(paths, scored, name, scratch.path())
+                            : feedback_html(paths, scored));
+      ++packed;
+    }
+  }
+  if (zip) {
+    zip->finish();
+    summary.text += fmt::format("Return:   {}, with {}\n", path, counted(packed, "file"));
+    summary.add_list("Not in feedback.zip", left_out);
+    summary.json.set(
+        "feedback_zip",
+        Json::object({{"file", path}, {"files", packed}, {"left_out", json_array(left_out)}}));
+  }
+}
+
+}  // namespace warplab

@@ -1,0 +1,74 @@
+// gradebook.csv
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "grade/results/class_files.hpp"
+#include "grade/results/feedback.hpp"
+#include "support/json_lists.hpp"
+#include "support/text.hpp"
+#include "warplab/files.hpp"
+
+namespace warplab {
+
+std::vector<Mark> gradebook_marks(const ClassResults& results, const StudentRecord& record,
+                                  const ScoredStudent& scored) {
+  const auto handed_in = static_cast<std::size_t>(
+      std::count_if(scored.labs.begin(), scored.labs.end(),
+                    [](const ScoredLab& lab) { return lab.score.standing != Standing::kMissing; }));
+  const Authors authors = record.delivery_of(results.column_labs).authors;
+  Mark mark = {record.student,
+               record.earlier_ids,
+               scored.standing,
+               scored.score,
+               handed_in < results.column_labs.size(),
+               authors.person,
+               false,
+               feedback_comment(scored)};
+  std::vector<Mark> marks;
+  if (scored.labs.empty()) {
+    return marks;
+  }
+  if (!authors.person.empty() || authors.members.empty()) {
+    marks.push_back(mark);
+  }
+  mark.is_inherited = true;
+  for (const Labels& member : authors.members) {
+    mark.labels = member;
+    marks.insert(marks.end(), member == authors.person ? 0 : 1, mark);
+  }
+  return marks;
+}
+
+void write_gradebook(const ClassResults& results, const std::vector<Mark>& marks,
+                     ClassSummary& summary) {
+  double max_score = 0;
+  for (const LabInfo& lab : results.column_labs) {
+    max_score +=
+        in_hundredths(results.policy.worth(lab)) + in_hundredths(results.policy.answers_worth(lab));
+  }
+  Gradebook book = read_gradebook(results.gradebook, results.column);
+  const GradebookChanges changes = fill_in(book, marks, max_score);
+  std::string path = results.out + "/gradebook.csv";
+  if (is_file(path) && real_path(path) == real_path(results.gradebook)) {
+    path = results.out + "/gradebook-filled.csv";
+  }
+  write_text(path, book.file.bytes());
+  summary.text +=
+      fmt::format("Upload:   {}, with {} filled in\n", path, counted(changes.filled, "score"));
+  Json json = Json::object({{"file", path}, {"filled", changes.filled}});
+  const auto list = [&](const char* key, const std::string& title,
+                        const std::vector<std::string>& items) {
+    summary.add_list(title, items);
+    json.set(key, json_array(items));
+  };
+  list("replaced", "Marks that are replaced in the gradebook", changes.replaced);
+  list("kept", "Marks that are left as they were", changes.kept);
+  list("without_row", "Graded, but not found in the gradebook", changes.without_row);
+  list("without_submission", "In the gradebook without a submission, and left as they were",
+       changes.without_submission);
+  list("notes", "Before you upload", changes.notes);
+  summary.json.set("gradebook", json);
+}
+
+}  // namespace warplab
