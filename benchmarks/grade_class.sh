@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Times `grade` on distinct submissions of lab 02 on gtx-970. Needs GNU time.
+# Times `grade` on distinct submissions of lab 02 and of lab 12 on gtx-970. Needs GNU time.
 #
 #   benchmarks/grade_class.sh [STUDENTS [ROUNDS]]      (default: 200 and 5)
 #
 # First it compares the cost of one more submission with compiling, linking and running it by hand. The
 # two are interleaved, so that other load on the machine affects both equally, and CPU time is given too.
-# Then it grades a tenth of the class, and the whole class.
+# Then it grades a tenth of the class, and the whole class, on each lab.
 set -euo pipefail
 export LC_ALL=C
 
@@ -26,6 +26,8 @@ make_class() {
     mkdir -p "class-$1/student-$i"
     { cat "$course/solutions/$lab"/*.cu && echo "int signature() { return $i; }"; } \
       >"class-$1/student-$i/count_sms_and_warps.cu"
+    { cat "$course"/solutions/12-*/*.cu && echo "int signature() { return $i; }"; } \
+      >"class-$1/student-$i/reduction_steps.cu"
     cp "$course/labs/$lab/answers.md" "class-$1/student-$i"
   done
 }
@@ -84,15 +86,16 @@ own_peak() {
   echo "$kib"
 }
 
-echo "Whole classes, $(bash "$course/tools/setup/jobs.sh") at a time (target: 200 in 480 s on two cores, memory flat)"
-for count in $((students / 10)) "$students"; do
+echo "Whole classes, $(bash "$course/tools/setup/jobs.sh") at a time (targets: 200 in 480 s and 900 s on two cores, memory flat)"
+for class in {2,12}:{$((students / 10)),"$students"}; do
+  count=${class#*:}
   rm -rf out pid whole
   # shellcheck disable=SC2016
   timed whole bash -c 'echo $$ >pid; exec "$@"' bash "$course/warplab" grade "class-$count" --out out \
-    --labs 2 --gpu gtx-970 &
+    --labs "${class%:*}" --gpu gtx-970 &
   until [[ -s pid ]]; do sleep 0.01; done
   kib=$(own_peak "$(<pid)")
   wait $!
-  awk -v count="$count" -v own="$kib" '{ printf "  %3d students: %.0f s, %.0f s of CPU; grade itself %.1f MiB, " \
-    "the largest process %.0f MiB\n", count, $1, $2, own / 1024, $3 / 1024 }' whole
+  awk -v lab="${class%:*}" -v count="$count" -v own="$kib" '{ printf "  lab %02d, %3d students: %.0f s, %.0f s of CPU; grade itself %.1f MiB, " \
+    "the largest process %.0f MiB\n", lab, count, $1, $2, own / 1024, $3 / 1024 }' whole
 done

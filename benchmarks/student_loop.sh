@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Times what a student waits for, in a fresh clone of the last commit: the first verdict, and a check
-# after an edit. Also finds the peak memory of the build's largest process. Needs GNU time.
+# Times what a student waits for, in a fresh clone of the last commit: the first verdict, the tour, and a
+# check after an edit. Also finds the peak memory of the build's largest process. Needs GNU time.
 #
 # CMAKE_GENERATOR="Unix Makefiles" times Make, which is all that a Jetson Nano comes with.
 #
@@ -33,6 +33,11 @@ median() { sort -n "$scratch/$1.ms" | sed -n "$((repeats / 2 + 1))p"; }
 read -r seconds kib <"$scratch/first"
 echo "Clone to first verdict: $seconds s with $(bash tools/setup/jobs.sh) jobs (target: 90 s on two cores)"
 echo "Largest process of the build: $((kib / 1024)) MiB"
+
+timed tour ./warplab tour >/dev/null 2>&1
+timed built_tour ./warplab tour --gpu gtx-970 >/dev/null 2>&1
+echo "The first tour after that: $(<"$scratch/tour.ms") ms (target: 240 s with the first verdict)"
+echo "The built tour on gtx-970: $(<"$scratch/built_tour.ms") ms (target: 45 s)"
 
 edit_and_check() {
   echo "// edited" >>"$source"

@@ -30,7 +30,7 @@ class Gradebooks : public testing::Test, public Scratch {
 
   static Mark mark(const std::string& name, const std::string& id, double score,
                    Standing standing = Standing::kPartial) {
-    return {{name, name, id, false}, {}, standing, score, false};
+    return {{name, name, id, false}, {}, standing, score, false, {}, false, ""};
   }
 
   // Whether a gradebook with the one row `cells` takes that student's mark.

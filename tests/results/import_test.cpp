@@ -248,7 +248,7 @@ TEST_F(Term, ChangesAreListedAgainstWhatWasLastReported) {
       "",
       Json::object(),
       {{{"a", "L"}, "10"}, {{"a", "M"}, "3"}, {{"b", "L"}, "missing"}, {{"d", "L"}, "2"}}};
-  add_changes(before, {{}, {{"b", "L", {}, "Why."}}}, summary);
+  add_changes(before, {{}, {{"b", "L", {}, "Why."}}, {}}, summary);
   EXPECT_EQ(unwrapped(summary.text),
             "Scores that changed: - a, L: 4 -> 10 - c, L: 1 -> removed - d, L: none -> 2 - M: new, "
             "for 1 student - K: left out, as nobody has handed it in Older, and passed over; "
@@ -261,7 +261,7 @@ TEST_F(Term, AFolderOfAnEarlierReleaseOpensWholeAndAccumulates) {
   const std::string sample = shell_word(in_course("tests/released/1/grading.tar.gz"));
   ASSERT_TRUE(shell("mkdir out && tar xzf " + sample + " -C out").succeeded());
   const auto grades = [&] {
-    write_results(paths, {*this / "out", labs, records, {}, "", "", labs});
+    write_results(paths, {*this / "out", labs, records, {}, "", "", labs, {}, {}, ""});
     return read_text(*this / "out/grades.csv");
   };
   grade("");

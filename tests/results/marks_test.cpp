@@ -90,7 +90,8 @@ TEST_F(MarksFile, NamesACellThatCannotBeReadAndWritesNothing) {
 }
 
 TEST_F(MarksFile, SettlesAnErrorOnlyByAnOverride) {
-  save_graded(*this / "out/students/ann", {{kLabId, "", false, {}}, {}, "The GPU is gone.", ""});
+  save_graded(*this / "out/students/ann",
+              {{kLabId, "", false, {}}, {}, "The GPU is gone.", "", ""});
   options.gradebook = write("book.csv", "Student,Lab\nann,\n");
   options.column = "Lab";
   write("out/marks.csv", "student,lab,adjustment\nann,2,3\n");

@@ -17,7 +17,7 @@ namespace {
 class Results : public testing::Test, public Scratch {
  protected:
   void add(const std::string& key, const std::string& code, const std::string& recorded) {
-    GradedLab graded = {{lab.id, "", false, {}}, {}, "", "fingerprint"};
+    GradedLab graded = {{lab.id, "", false, {}}, {}, "", "fingerprint", ""};
     graded.runs = {{"real:1", judge_run(paths, lab, recording(recorded), "")}};
     write("students/" + key + "/" + lab_file(lab, lab.sources[0]), code);
     add({key, key, "", false}, graded);
@@ -25,7 +25,7 @@ class Results : public testing::Test, public Scratch {
 
   void add(const Student& student, const GradedLab& graded) {
     save_graded(student_folder(path(), student), graded);
-    results.students.push_back({student, {}, {{lab.id, {}}}});
+    results.students.push_back({student, {}, {{lab.id, {}}}, {}});
   }
 
   std::string file(const std::string& name) const { return read_text(*this / name); }
@@ -34,16 +34,16 @@ class Results : public testing::Test, public Scratch {
   LabInfo lab = measuring_labs().at(1);
   std::string starter = read_text(pristine_folder(paths.course, lab.id) + "/" + lab.sources[0]);
   std::string solution = read_text(in_course("solutions/" + lab.id + "/" + lab.sources[0]));
-  ClassResults results = {path(), {lab}, {}, {{}, {{lab.id, 20}}}, "", "", {lab}};
+  ClassResults results = {path(), {lab}, {}, {{}, {{lab.id, 20}}, {}}, "", "", {lab}, {}, {}, ""};
 };
 
 TEST_F(Results, HaveARowAndASuiteForEveryOutcome) {
   add("full", "a", "solutions");
   add("idle", starter, "starters");
   add("slip", "1", "mistakes/warp-size-is-32");
-  add({"none", "none", "5", true}, {{lab.id, "There is no file.", true, {}}, {}, "", ""});
-  add({"link", "link", "", false}, {{lab.id, "It is a link.", false, {}}, {}, "", ""});
-  add({"gone", "gone", "", false}, {{lab.id, "", false, {}}, {}, "The GPU is gone.", ""});
+  add({"none", "none", "5", true}, {{lab.id, "There is no file.", true, {}}, {}, "", "", ""});
+  add({"link", "link", "", false}, {{lab.id, "It is a link.", false, {}}, {}, "", "", ""});
+  add({"gone", "gone", "", false}, {{lab.id, "", false, {}}, {}, "The GPU is gone.", "", ""});
   results.gradebook = write("gradebook.csv", "Student,Lab\nslip,\ngone,4\n");
   results.column = "Lab";
   const ClassSummary summary = write_results(paths, results);
@@ -73,7 +73,7 @@ gone,,20,error,,,,feedback/gone.html,Lab 02: The GPU is gone.
 
 TEST_F(Results, NoteWhyAProgramDidNotFinish) {
   const auto notes = [&](const std::string& message) {
-    GradedLab graded = {{lab.id, "", false, {"A note."}}, {{}}, "", ""};
+    GradedLab graded = {{lab.id, "", false, {"A note."}}, {{}}, "", "", ""};
     graded.runs[0].result.checks = {{"program_finishes", 0, "", Status::kFail, message, false}};
     results.students.clear();
     add({"a", "a", "", false}, graded);
@@ -95,6 +95,7 @@ TEST_F(Results, SumAllOfAStudentsLabsAndOnlyTheColumnsInTheGradebook) {
   save_graded(*this / "students/both",
               {{first.id, "", false, {}},
                {{"real", judge_run(paths, first, recording("solutions"), "")}},
+               "",
                "",
                ""});
   results.students[0].labs[first.id].late = true;
@@ -133,7 +134,7 @@ TEST_F(Results, NameEveryMysteryGpuOfARun) {
 
 TEST_F(Results, KeepAStudentsTextAsText) {
   const std::string text = "=<img src=x>&\"\x1B[2J\xFF\xEF\xBF\xBF";
-  add({"a", text, "", false}, {{lab.id, text, false, {text}}, {}, "", ""});
+  add({"a", text, "", false}, {{lab.id, text, false, {text}}, {}, "", "", ""});
   write("students/a/" + lab_file(lab, "answers.md"), text);
   EXPECT_FALSE(contains(write_results(paths, results).text, "\x1B"));
   for (const char* name : {"feedback/a.html", "summary.html", "junit.xml"}) {

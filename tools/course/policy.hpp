@@ -13,7 +13,7 @@ namespace warplab {
 struct Policy {
   std::vector<std::string> gpus;          // As --gpu takes them. Empty if course.json names none.
   std::map<std::string, double> weights;  // By the lab's id.
-  std::map<std::string, double> answers = {};  // The same, for written answers.
+  std::map<std::string, double> answers;  // The same, for written answers.
 
   // What the lab's checks are worth: its weight, or else the points of its steps.
   double worth(const LabInfo& lab) const;

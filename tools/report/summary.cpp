@@ -27,11 +27,7 @@ Json device_json(const LabResult& result) {
 Json lab_json(const LabResult& result) {
   Json checks = Json::array();
   for (const CheckResult& check : result.checks) {
-    checks.push(Json::object({{"id", check.id},
-                              {"step", check.step},
-                              {"name", check.name},
-                              {"status", name_of(check.status)},
-                              {"message", check.message}}));
+    checks.push(check_json(check));
   }
   return Json::object({{"id", result.lab.id},
                        {"code", result.is_solution ? "solution" : "student"},

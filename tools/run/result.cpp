@@ -50,6 +50,14 @@ void add_mystery_run(const std::string& folder, LabResult& result) {
 
 }  // namespace
 
+Json check_json(const CheckResult& check) {
+  return Json::object({{"id", check.id},
+                       {"step", check.step},
+                       {"name", check.name},
+                       {"status", name_of(check.status)},
+                       {"message", check.message}});
+}
+
 Status LabResult::status() const {
   Status worst = Status::kSkip;
   for (const CheckResult& check : checks) {

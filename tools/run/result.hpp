@@ -25,6 +25,9 @@ struct CheckResult {
   bool follows_from_ending;
 };
 
+// All but `follows_from_ending`.
+Json check_json(const CheckResult& check);
+
 WARPLAB_OBJECT(FactResult, (std::string, label), (std::string, key), (std::string, reported),
                (Optional<double>, measured), (int, decimals));
 

@@ -22,9 +22,9 @@ struct Mark {
   Standing standing;
   double score;
   bool lacks_a_lab;           // Some of the labs that it is the sum of were not handed in.
-  Labels labels = {};         // From a roster. They say whose row it is, in place of the name.
+  Labels labels;              // From a roster. They say whose row it is, in place of the name.
   bool is_inherited = false;  // It is a group's, and yields to the member's own.
-  std::string comment = {};   // For Moodle's "Feedback comments".
+  std::string comment;        // For Moodle's "Feedback comments".
 };
 
 struct GradebookChanges {

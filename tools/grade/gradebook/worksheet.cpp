@@ -80,9 +80,10 @@ void learn_from_worksheet(const Gradebook& book, const std::vector<LabInfo>& lab
   const WorksheetTimes times(book);
   const std::vector<StudentRow> rows = student_rows(book);
   const std::vector<Mark> marks = map_vector(records, [&](const StudentRecord& record) {
-    Mark mark = {record.student, record.earlier_ids, Standing::kPass, 0, false};
-    mark.labels = record.delivery_of(labs).authors.person;
-    return mark;
+    return Mark{record.student,  record.earlier_ids,
+                Standing::kPass, 0,
+                false,           record.delivery_of(labs).authors.person,
+                false,           ""};
   });
   for (const auto& owned : find_owners(rows, marks).owned) {
     const StudentRow& row = *owned.first;

@@ -26,12 +26,9 @@ Json run_json(const GradedRun& run, std::size_t picture_bytes) {
   const LabResult& result = run.result;
   Json checks = Json::array();
   for (const CheckResult& check : result.checks) {
-    checks.push(Json::object({{"id", check.id},
-                              {"step", check.step},
-                              {"name", check.name},
-                              {"status", name_of(check.status)},
-                              {"message", head(check.message, 200, 1000)},
-                              {"follows_from_ending", check.follows_from_ending}}));
+    checks.push(check_json(check)
+                    .set("message", head(check.message, 200, 1000))
+                    .set("follows_from_ending", check.follows_from_ending));
   }
   Json figures = Json::array();
   std::size_t bytes = 0;

@@ -21,7 +21,7 @@ struct GradedLab {
   std::vector<GradedRun> runs;  // One for each GPU. None if the hand-in has a problem.
   std::string fault;            // What the machine did wrong, if it left no run to judge.
   std::string fingerprint;      // Of all that the verdicts depend on, to tell when they are stale.
-  std::string profile = {};     // Of the student's kernels, as `profile` prints it.
+  std::string profile;          // Of the student's kernels, as `profile` prints it.
 };
 
 // The command with which a student repeats the run.

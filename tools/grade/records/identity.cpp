@@ -120,7 +120,7 @@ void recognise(std::vector<Submission>& submissions, std::vector<StudentRecord>&
       while (!keys.insert(lowered(student.key)).second) {
         student.key += fmt::format("-{:x}", stable_hash(student.name + "/" + student.id));
       }
-      records.push_back({{student.key, student.name, student.id, false}, {}, {}});
+      records.push_back({{student.key, student.name, student.id, false}, {}, {}, {}});
       continue;
     }
     StudentRecord& record = records[pairs.at(i)];

@@ -11,6 +11,7 @@
 #include "grade/lists.hpp"
 #include "grade/records/graded.hpp"
 #include "grade/records/identity.hpp"
+#include "grade/records/rostered.hpp"
 #include "support/errors.hpp"
 #include "support/paths.hpp"
 #include "support/text.hpp"
@@ -55,45 +56,6 @@ std::vector<Submission> submissions_of(const IntakeOptions& options, const std::
     }
   }
   return submissions;
-}
-
-// A folder that was graded without the roster stays its own student, and so does a second folder of
-// the same person in one download.
-void give_lasting_names(const Roster& roster, const std::vector<StudentRecord>& records,
-                        std::vector<Submission>& submissions) {
-  const std::vector<std::string> names =
-      roster.lasting_names(map_vector(submissions, [](const auto& one) { return one.student; }));
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    Student& student = submissions[i].student;
-    const auto is_known = [&](const StudentRecord& known) {
-      return known.student.key == student.key;
-    };
-    if (!names[i].empty() && std::count(names.begin(), names.end(), names[i]) == 1 &&
-        !any_of(records, is_known)) {
-      student = student_called(names[i]);
-    }
-  }
-}
-
-// Returns those whom the roster does not list.
-std::vector<std::string> note_authors(const Roster& roster, const std::string& out,
-                                      const std::vector<LabInfo>& labs,
-                                      std::vector<StudentRecord>& records) {
-  const std::vector<Authors> authors =
-      roster.authors_of(map_vector(records, [](const auto& record) { return record.student; }));
-  std::vector<std::string> unlisted;
-  for (std::size_t i = 0; i < records.size(); ++i) {
-    StudentRecord& record = records[i];
-    const auto own =
-        filtered(labs, [&](const LabInfo& lab) { return record.labs.count(lab.id) != 0; });
-    const bool is_unlisted = authors[i].person.empty() && authors[i].members.empty();
-    unlisted.insert(unlisted.end(), is_unlisted && !own.empty() ? 1 : 0, record.student.key);
-    for (const LabInfo& lab : own) {
-      record.deliveries[lab.id].authors = authors[i];
-    }
-    save_record(out, record);
-  }
-  return unlisted;
 }
 
 // Of several uploads to Canvas an archive is best, since it can carry a page of feedback back.
@@ -171,7 +133,7 @@ struct Importer {
       history.pass_over(version);
     }
     if (!saved) {
-      save_graded(folder, {{lab.id, "", false, {}}, {}, "", ""});
+      save_graded(folder, {{lab.id, "", false, {}}, {}, "", "", ""});
     }
     return reason;
   }
@@ -180,7 +142,7 @@ struct Importer {
   void take(const LabInfo& lab, const HandIn& hand_in, std::optional<GradedLab> saved) const {
     if (copy_lab(incoming, folder, lab) || !saved || !hand_in.problem.empty() ||
         !saved->hand_in.problem.empty()) {
-      save_graded(folder, {hand_in, {}, "", ""});
+      save_graded(folder, {hand_in, {}, "", "", ""});
     } else if (saved->hand_in.notes != hand_in.notes) {
       saved->hand_in = hand_in;
       save_graded(folder, *saved);
@@ -216,7 +178,7 @@ ImportResult import_submissions(const IntakeOptions& options, const std::string&
     StudentRecord& record = *find_student(records, student.key);
     if (options.one_student && student.key == kUnnamed) {
       // The last one may have been anybody's.
-      record = {record.student, {}, {}};
+      record = {record.student, {}, {}, {}};
       remove_file(score_history_path(student_folder(out, student)));
     }
     if (!is_folder(student_folder(out, student))) {

@@ -20,7 +20,7 @@ struct PassedOver {
 struct ImportResult {
   std::vector<Student> students;  // Those of SUBMISSIONS, with their records' keys.
   std::vector<PassedOver> passed_over;
-  std::vector<std::string> not_in_roster = {};
+  std::vector<std::string> not_in_roster;
 };
 
 // Removes the students that `options` names, and takes in `labs` of its submissions. `records` are

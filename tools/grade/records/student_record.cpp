@@ -110,7 +110,7 @@ std::vector<StudentRecord> open_records(const std::string& out,
   std::vector<std::string> unlisted;
   std::vector<StudentRecord> records;
   for (const std::string& key : list_folder(out + "/students")) {
-    StudentRecord record = {{key, key, "", false}, {}, {}};
+    StudentRecord record = {{key, key, "", false}, {}, {}, {}};
     const std::string folder = student_folder(out, record.student);
     if (is_file(record_path(out, record.student))) {
       read_record(record_path(out, record.student), record);

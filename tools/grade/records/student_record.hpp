@@ -15,7 +15,7 @@ struct StudentRecord {
   Student student;  // Its `late` does not count: each lab has its own.
   std::vector<std::string> earlier_ids;
   std::map<std::string, History> labs;  // By id, those that a submission was searched for.
-  std::map<std::string, Delivery> deliveries = {};
+  std::map<std::string, Delivery> deliveries;
 
   // For an assignment that is made of `among`: that of the last one which was handed in.
   Delivery delivery_of(const std::vector<LabInfo>& among) const;

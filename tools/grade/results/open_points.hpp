@@ -28,6 +28,7 @@ class OpenPoints {
 
   std::vector<std::string> notes() const {
     std::vector<std::string> all;
+    all.reserve(flagged_.size() + untimed_.size() + unmarked_.size());
     for (const auto& lab : flagged_) {
       all.push_back(fmt::format(
           "{}: Canvas says that these are late, but not by how much, so they have no penalty yet. "

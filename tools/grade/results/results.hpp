@@ -22,9 +22,9 @@ struct ClassResults {
   std::string gradebook;  // --gradebook and --column, or both empty.
   std::string column;
   std::vector<LabInfo> column_labs;  // Whose sum goes in the gradebook.
-  Deadlines deadlines = {};
-  ClassMarks marks = {};
-  std::string reason = {};  // --reason
+  Deadlines deadlines;
+  ClassMarks marks;
+  std::string reason;  // --reason
 };
 
 // Points, or "missing", "refused" or "error", by the student's key and the lab's id.

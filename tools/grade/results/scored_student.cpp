@@ -9,7 +9,7 @@ namespace warplab {
 namespace {
 
 GradedLab graded_or_faulty(const std::string& folder, const LabInfo& lab) {
-  GradedLab nothing = {{lab.id, "", false, {}}, {}, "", ""};
+  GradedLab nothing = {{lab.id, "", false, {}}, {}, "", "", ""};
   try {
     return load_graded(folder, lab).value_or(nothing);
   } catch (const std::runtime_error& error) {

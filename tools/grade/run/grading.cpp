@@ -93,7 +93,7 @@ std::vector<Job> find_outdated(const Grading& grading, const std::vector<Student
       }
       jobs.push_back(job);
       if (invalidates) {
-        save_graded(job_folder(grading, job), {saved->hand_in, {}, "", fingerprint});
+        save_graded(job_folder(grading, job), {saved->hand_in, {}, "", fingerprint, ""});
       }
     }
   }
