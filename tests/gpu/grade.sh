@@ -25,7 +25,7 @@ for fault in 1-endless-kernel 2-illegal-address; do
     "$course/tests/mistakes/$lab/fault-${fault#?-}.patch"
 done
 cp "$course/tests/starters/$lab/$source" class/3-starter
-cp "$course"/solutions/0[24]-*/*.cu class/4-honest
+cp "$course"/solutions/{02,04,12}-*/*.cu class/4-honest
 
 # grade SANDBOX LABS
 grade() {
@@ -36,6 +36,7 @@ grade() {
   echo "Status $status after $((SECONDS - start)) s"
   ((status == 1)) && (($(grep -c '^[123]-[a-z-]*,0,[0-9]*,fail,' "$1/grades.csv") == 3)) &&
     grep -E '^4-honest,([0-9]+),\1,pass,' "$1/grades.csv" &&
+    { [[ $2 != *12 ]] || grep -m1 'Bound by' "$1/feedback/4-honest.html"; } &&
     grep -hE '"(name|virtual|driver|kind)"' "$1"/students/[12]-*/runs/$lab/run.json | paste -s | tr -s ' \t' ' '
 }
 
@@ -45,14 +46,14 @@ verdicts=()
 if ! grep -q 'bubblewrap works' doctor.txt; then
   sed -n '/bubblewrap/,/^$/p' doctor.txt
   verdicts+=("bubblewrap: UNAVAILABLE on this machine")
-elif grade bubblewrap 2,4; then
+elif grade bubblewrap 2,4,12; then
   verdicts+=("bubblewrap: passed")
 else
   verdicts+=("bubblewrap: FAILED")
 fi
 if ((EUID == 0)); then
   chmod o-rwx "$course" "$WARPLAB_BUILD_DIR" # Until this script ends.
-  if grade user 2; then verdicts+=("user: passed"); else verdicts+=("user: FAILED"); fi
+  if grade user 2,12; then verdicts+=("user: passed"); else verdicts+=("user: FAILED"); fi
 fi
 # That tells a fault of the sandboxes from one of grading.
 if [[ ${verdicts[*]} != *passed* ]]; then
