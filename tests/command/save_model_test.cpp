@@ -24,7 +24,8 @@ TEST(SaveModel, TakesWhatTheLabsMeasuredAndSaysWhatIsBorrowed) {
   EXPECT_EQ(model.sm_count, 132);
   EXPECT_NEAR(model.l2_latency_cycles, measured["l2_latency_cycles"].number(), 0.5);
   EXPECT_NEAR(model.dram_latency_cycles, measured["dram_latency_cycles"].number(), 0.5);
-  EXPECT_NEAR(model.dram_gb_per_s, measured["copy_gb_per_s"].number() / 0.89, 0.5);
+  // The model and the JSON each round to whole GB/s.
+  EXPECT_NEAR(model.dram_gb_per_s, measured["copy_gb_per_s"].number() / 0.89, 0.5 + (0.5 / 0.89));
 }
 
 TEST(SaveModel, ScalesWhatNoLabMeasuredFromTheNearestModel) {

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Grades a small class on this machine's GPU, in each sandbox that the machine allows. One kernel never
-# ends and one faults, and those after them must still pass. Needs a configured build, and no libarchive.
+# ends and one faults. Each loses its steps, and those after them must still pass. Needs a configured
+# build, and no libarchive.
 #
 #   tests/gpu/grade.sh [BWRAP [GPU]]
 set -euo pipefail
@@ -34,7 +35,8 @@ grade() {
   "$warplab" grade class --out "$1" --sandbox "$1" --gpu "$gpu" --labs "$2" --time-limit 4 2>&1 |
     grep -v '] building ' || status=$?
   echo "Status $status after $((SECONDS - start)) s"
-  ((status == 1)) && (($(grep -c '^[123]-[a-z-]*,0,[0-9]*,fail,' "$1/grades.csv") == 3)) &&
+  ((status == 1)) && grep -q '^3-starter,0,[0-9]*,fail,' "$1/grades.csv" &&
+    (($(grep -c '^[12]-[a-z-]*,4\.5,[0-9]*,partial,' "$1/grades.csv") == 2)) &&
     grep -E '^4-honest,([0-9]+),\1,pass,' "$1/grades.csv" &&
     { [[ $2 != *12 ]] || grep -m1 'Bound by' "$1/feedback/4-honest.html"; } &&
     grep -hE '"(name|virtual|driver|kind)"' "$1"/students/[12]-*/runs/$lab/run.json | paste -s | tr -s ' \t' ' '

@@ -1,6 +1,7 @@
 // Rosters, and submissions that several students share.
 #include "graded_class.hpp"
 #include "support/text.hpp"
+#include "warplab/files.hpp"
 
 namespace warplab {
 namespace {
@@ -30,6 +31,8 @@ TEST_F(Groups, ARosterMapsFoldersToRowsAndKeepsAStudentOneAcrossLabs) {
           "Student,Email,Lab\nJane Doe,jd@example.edu,\nAnn Roe,,\nAnn Poe,ann@example.edu,\n"),
       "Student,Email,Lab\nJane Doe,jd@example.edu,20\nAnn Roe,,20\nAnn Poe,ann@example.edu,\n");
   EXPECT_SAYS(said, "Not in the roster: - lab2-mary-ann");
+  options.intake.roster = "";
+  write("next/lab1-ann/device_query.cu", "another lab");
   write(std::string("next/lab3-ann/") + kLabSource, "newer");
   take_in("starters", "next");
   grade();
@@ -84,6 +87,21 @@ TEST_F(Groups, AMembersOwnScoreCountsAndADisputedOneIsLeftOpen) {
   write("out/marks.csv", "student,lab,override\nbo,2,5\n");
   EXPECT_EQ(marks_in("Username,Lab\nann,\nbo,\ncy,\n"), "Username,Lab\nann,20\nbo,5\ncy,\n");
   EXPECT_SAYS(said, "(ambiguous for cy)");
+}
+
+TEST_F(Groups, NamesakesOfAWorksheetAreNotMergedAcrossAssignments) {
+  hand_in("Ann Lee_11_assignsubmission_file/");
+  hand_in("Li Wei_13_assignsubmission_file/");
+  take_in();
+  marks_in(
+      "Identifier,Full name,Grade\nParticipant 11,Ann Lee,\nParticipant 13,Li Wei,\nParticipant "
+      "14,Li Wei,\n",
+      "Grade");
+  hand_in("next/Ann Lee_21_assignsubmission_file/");
+  hand_in("next/Li Wei_24_assignsubmission_file/");
+  take_in("solutions", "class/next");
+  EXPECT_EQ(list_folder(*this / "out/students"),
+            (std::vector<std::string>{"Ann_Lee-11", "Li_Wei-13", "Li_Wei-24"}));
 }
 
 TEST_F(Groups, ARosterThatSaysNothingIsRefused) {

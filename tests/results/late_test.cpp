@@ -47,6 +47,7 @@ TEST_F(LatePolicy, CountsDaysBegunAfterTheGraceUpToTheCap) {
                                                         {"2026-12-01T00:00,,", "14"},
                                                         {"2026-10-26T23:59,2,", "20"},
                                                         {"2026-10-26T23:59,2026-10-25,", "18"},
+                                                        {"2026-10-24T12:00,2026-10-20,", "20"},
                                                         {"2026-10-26T00:00,,1", "17"}}) {
     write("out/marks.csv", "student,lab,submitted,extension,adjustment\nann,2," + row.first);
     grade();

@@ -104,6 +104,24 @@ TEST_F(MarksFile, SettlesAnErrorOnlyByAnOverride) {
   EXPECT_SAYS(file("out/feedback/ann.html"), "&#60;b&#62;Seen");
 }
 
+TEST_F(MarksFile, IsFlaggedAfterAResubmissionUntilItsRowChanges) {
+  write("out/marks.csv", "student,lab,answers,comment\nann,2,4,\n");
+  EXPECT_FALSE(contains(unwrapped(grade()), "handed in again"));
+  hand_in("ann/", "newer");
+  take_in();
+  grade();
+  EXPECT_SAYS(grade(), "once you have looked: ann");
+  write("out/marks.csv", "student,lab,answers,comment\nann,2,4,Still good\n");
+  EXPECT_FALSE(contains(unwrapped(grade()), "handed in again"));
+}
+
+TEST_F(MarksFile, HasLikelySlipsListed) {
+  write("out/marks.csv", "student,lab,adjustment,points\nann,2,50,3\n");
+  const std::string said = grade();
+  EXPECT_SAYS(said, "\"50\" is more than the lab is worth");
+  EXPECT_SAYS(said, "cell D1 (points) is not read");
+}
+
 TEST_F(MarksFile, IsNamedWhenGradesAreEditedInstead) {
   grade();
   const std::string edited = replace_all(file("out/grades.csv"), "ann,20", "ann,19");

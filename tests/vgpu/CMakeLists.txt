@@ -13,8 +13,8 @@ foreach(suite Mistakes KernelAnswers KernelLabs Programs Faults Differential Tim
   add_test(NAME Matrix.${suite} COMMAND matrix-tests --gtest_filter=*${suite}.*)
   set_tests_properties(Matrix.${suite} PROPERTIES LABELS matrix TIMEOUT 3000)
 endforeach()
-# It takes as long as many others together, so it starts first.
-set_tests_properties(Matrix.Mistakes PROPERTIES COST 300)
+# These take longest, so they start first.
+set_tests_properties(Matrix.Mistakes Matrix.UnseenCards Matrix.Programs Matrix.Tours PROPERTIES COST 300)
 
 # The program `name`: the solution of `lab`, with `source` in place of its file of the same name.
 function(warplab_answer_program name lab source)

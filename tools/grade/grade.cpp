@@ -164,7 +164,7 @@ int grade_class(const Paths& paths, const GradeOptions& options) {
   const std::vector<LabInfo> course = read_labs(paths.course);
   std::vector<StudentRecord> records = open_records(grading.out, course);
   ClassResults results = results_of(grading, course, deadlines, records);
-  start_score_histories(results);
+  note_present_scores(results);
   std::optional<ScoreTable> before = reported_scores(grading.out);
   if (!before) {
     before = scores_of(results);

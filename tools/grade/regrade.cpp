@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
+#include "grade/intake/spelling.hpp"
 #include "grade/lists.hpp"
 #include "grade/records/identity.hpp"
 #include "support/errors.hpp"
@@ -27,13 +29,28 @@ std::vector<std::string> gpus_last_used(const Grading& grading,
   return gpus;
 }
 
+// Or that of the student's group.
+const StudentRecord& record_of(const std::string& who, const Grading& grading,
+                               std::vector<StudentRecord>& records) {
+  const auto is_theirs = [&](const std::string& label) {
+    return Spelling(who).resembles(Spelling(label));
+  };
+  const auto group = std::find_if(records.begin(), records.end(), [&](const StudentRecord& record) {
+    return any_of(record.delivery_of(grading.labs).authors.members,
+                  [&](const Labels& member) { return any_of(member, is_theirs); });
+  });
+  return group != records.end() && find_student(records, who) == nullptr
+             ? *group
+             : require_student(records, who, grading.out);
+}
+
 }  // namespace
 
 std::vector<Student> prepare_regrade(Grading& grading, std::vector<StudentRecord>& records) {
   GradeOptions options = grading.options;
   const std::string out = grading.out;
   const std::string& who = options.intake.student;
-  const StudentRecord* named = who.empty() ? nullptr : &require_student(records, who, out);
+  const StudentRecord* named = who.empty() ? nullptr : &record_of(who, grading, records);
   std::vector<Student> students;
   std::set<std::string> labs;
   for (const StudentRecord& record : records) {

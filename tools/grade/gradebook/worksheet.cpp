@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "grade/gradebook/row_owners.hpp"
 #include "grade/intake/names.hpp"
 #include "grade/intake/sheet.hpp"
 #include "grade/intake/spelling.hpp"
+#include "grade/lists.hpp"
 #include "grade/marks/local_time.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -85,6 +88,7 @@ void learn_from_worksheet(const Gradebook& book, const std::vector<LabInfo>& lab
                 false,           record.delivery_of(labs).authors.person,
                 false,           ""};
   });
+  std::set<std::pair<std::string, std::string>> seen;
   for (const auto& owned : find_owners(rows, marks).owned) {
     const StudentRow& row = *owned.first;
     StudentRecord& record = records.at(static_cast<std::size_t>(owned.second - marks.data()));
@@ -101,8 +105,15 @@ void learn_from_worksheet(const Gradebook& book, const std::vector<LabInfo>& lab
       }
       if (const std::string time = times.submitted(book.file.rows[row.row]); !time.empty()) {
         delivery.submitted = time;
-        delivery.extended_to = times.extended_to(book.file.rows[row.row]);
+        // A group has the extension of any of its members.
+        const std::string extended_to = times.extended_to(book.file.rows[row.row]);
+        const bool is_first_row = seen.emplace(record.student.key, lab.id).second;
+        delivery.extended_to =
+            is_first_row || !extended_to.empty() ? extended_to : delivery.extended_to;
       }
+      delivery.shares_name = !is_group && any_of(rows, [&](const StudentRow& other) {
+        return &other != &row && other.name == row.name;
+      });
       if (!row.group.empty()) {
         delivery.authors = authors_in(rows, row, is_group);
       }

@@ -96,6 +96,12 @@ Roster::Roster(const std::string& path) {
   }
 }
 
+void Roster::forget_groups() {
+  for (Entry& entry : entries_) {
+    entry.group.clear();
+  }
+}
+
 // The longest ending counts.
 Roster::Fit Roster::fit_by_ending(const std::string& name) const {
   for (std::size_t start = 0; start < name.size(); ++start) {

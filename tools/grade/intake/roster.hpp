@@ -16,6 +16,8 @@ struct Authors {
   Labels person;  // Empty if the submission is named for a group, or nothing is known.
   std::string group;
   std::vector<Labels> members;  // Of the group.
+
+  bool empty() const { return person.empty() && members.empty(); }
 };
 
 class Roster {
@@ -26,6 +28,8 @@ class Roster {
   explicit Roster(const std::string& path);
 
   bool empty() const { return entries_.empty(); }
+
+  void forget_groups();
 
   // For each of `students`, the name that stays the same from lab to lab: LOGIN for lab2-LOGIN.
   // Empty for a student of Canvas or Moodle, or one who is not listed.

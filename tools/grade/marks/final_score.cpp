@@ -21,12 +21,10 @@ std::optional<LocalTime> delivered_time(const std::string& text, const Deadline&
 
 Deadline extended(Deadline deadline, const Circumstances& circumstances) {
   const HandMarks& marks = circumstances.marks;
-  if (marks.extension_days > 0) {
-    deadline.due += std::llround(marks.extension_days * kMinutesInDay);
-  } else {
-    deadline.due = marks.extended_to.value_or(
-        delivered_time(circumstances.delivery.extended_to, deadline).value_or(deadline.due));
-  }
+  deadline.due =
+      std::max({deadline.due + std::llround(marks.extension_days * kMinutesInDay),
+                marks.extended_to.value_or(0),
+                delivered_time(circumstances.delivery.extended_to, deadline).value_or(0)});
   return deadline;
 }
 
@@ -76,7 +74,7 @@ void apply_override(double points, LabScore& score, ScoreAccount& account) {
 
 ScoreAccount finish_score(const Circumstances& circumstances, LabScore& score) {
   const HandMarks& marks = circumstances.marks;
-  ScoreAccount account = {{}, marks.comment, circumstances.is_flagged_late};
+  ScoreAccount account = {{}, marks.comment, marks.fingerprint(), circumstances.is_flagged_late};
   const std::string of_checks =
       fmt::format("Checks: {} of {}.", points_text(score.score), points_text(score.max_score));
   const bool is_handed_in = score.standing != Standing::kMissing;

@@ -22,6 +22,7 @@ struct Circumstances {
 struct ScoreAccount {
   std::vector<std::string> lines;  // A sentence for each part. None if only the checks count.
   std::string comment;
+  std::string marks_fingerprint;
   bool is_late = false;
   bool lacks_time = false;  // It may be late, and nothing says when it was handed in.
   bool lacks_answer_marks = false;

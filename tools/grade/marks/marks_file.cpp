@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "grade/intake/archive.hpp"
@@ -10,6 +11,7 @@
 #include "grade/intake/sheet.hpp"
 #include "grade/lists.hpp"
 #include "grade/records/score.hpp"
+#include "support/bytes.hpp"
 #include "support/errors.hpp"
 #include "support/suggest.hpp"
 #include "support/text.hpp"
@@ -112,11 +114,20 @@ class MarksReader {
  private:
   void check_header() {
     const CsvRow& header = sheet_.file.rows[sheet_.header];
+    // Another column may then be that one, under a new title.
+    const bool lacks_a_column = any_of(entry_titles(), [&](const std::string& title) {
+      return columns_[title] == std::string::npos;
+    });
     for (std::size_t at = 0; at < header.cells.size(); ++at) {
       const std::string meant = near_miss(header.text(at), entry_titles());
       if (!meant.empty() && columns_[meant] == std::string::npos) {
         errors_.push_back(fmt::format("{} is not a known column. Did you mean {}?",
                                       sheet_.place(sheet_.header, at), meant));
+      } else if (lacks_a_column && !header.text(at).empty() &&
+                 !is_among(plain_title(header.text(at)), mark_titles())) {
+        marks_.notes.push_back(fmt::format("{} is not read. The columns that count are {}.",
+                                           sheet_.place(sheet_.header, at),
+                                           join(entry_titles(), ", ")));
       }
     }
     for (const char* title : {"student", "lab"}) {
@@ -159,6 +170,9 @@ class MarksReader {
     });
     read_cell("adjustment", [&](const std::string& text) {
       marks.adjustment = number_between(text, -kMostPoints, kMostPoints);
+      if (std::abs(marks.adjustment) > policy_.worth(lab) + answers_worth) {
+        marks_.notes.push_back(about("adjustment", "is more than the lab is worth, and counts"));
+      }
     });
     read_cell("override", [&](const std::string& text) {
       marks.override_points = number_between(text, 0, kMostPoints);
@@ -178,7 +192,11 @@ class MarksReader {
       } else if (text.find_first_of("-/.,") == std::string::npos) {
         throw UnreadableValue("is neither a number of days, such as 2, nor a new deadline");
       } else {
-        marks.extended_to = read_due_time(text, zone);
+        const LocalTime due = read_due_time(text, zone);
+        if (has_deadline && due < deadlines_.at(lab.id).due) {
+          marks_.notes.push_back(about("extension", "has no effect, as the deadline is later"));
+        }
+        marks.extended_to = due;
       }
     });
     read_cell("submitted",
@@ -240,6 +258,15 @@ class MarksReader {
 };
 
 }  // namespace
+
+std::string HandMarks::fingerprint() const {
+  if (!answers && !override_points && !submitted && adjustment == 0) {
+    return "";
+  }
+  return text_fingerprint(fmt::format("{} {} {} {} {}", answers.value_or(-1), adjustment,
+                                      override_points.value_or(-1), submitted.value_or(-1),
+                                      comment));
+}
 
 HandMarks ClassMarks::of(const std::string& student, const std::string& lab) const {
   const auto row = rows.find({student, lab});

@@ -22,6 +22,10 @@ struct HandMarks {
   std::optional<LocalTime> extended_to;
   std::optional<LocalTime> submitted;
   std::string comment;
+
+  // Empty unless something is entered that was decided for one submission, and may not suit the
+  // next.
+  std::string fingerprint() const;
 };
 
 struct ClassMarks {

@@ -12,6 +12,7 @@ Json delivery_json(const Delivery& delivery) {
                        {"extended_to", delivery.extended_to},
                        {"person", json_array(authors.person)},
                        {"group", authors.group},
+                       {"shares_name", delivery.shares_name},
                        {"members", json_array(map_vector(authors.members, json_array<Labels>))}});
 }
 
@@ -20,7 +21,8 @@ Delivery read_delivery(const Json& json) {
           json["submitted"].text(),
           json["extended_to"].text(),
           {texts_of(json["person"]), json["group"].text(),
-           map_vector(json["members"].items(), texts_of)}};
+           map_vector(json["members"].items(), texts_of)},
+          json["shares_name"].boolean()};
 }
 
 }  // namespace warplab

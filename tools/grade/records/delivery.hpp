@@ -17,6 +17,7 @@ struct Delivery {
   std::string extended_to;
 
   Authors authors;
+  bool shares_name = false;  // The worksheet has another participant of that name.
 };
 
 Json delivery_json(const Delivery& delivery);

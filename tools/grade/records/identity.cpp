@@ -25,6 +25,7 @@ struct Person {
   Student student;
   std::vector<std::string> earlier_ids;
   Spelling name;
+  bool shares_name = false;
 
   bool has_id(const std::string& id) const { return id == student.id || is_among(id, earlier_ids); }
 };
@@ -55,6 +56,23 @@ void pair_up(const std::vector<Person>& incoming, const std::vector<Person>& kno
   }
 }
 
+bool has_name_of(const Person& a, const Person& b) {
+  return !a.student.id.empty() && !b.student.id.empty() && a.name.equals(b.name);
+}
+
+void note_namesakes(const Person& incoming, const std::vector<Person>& known) {
+  const auto namesakes =
+      filtered(known, [&](const Person& other) { return has_name_of(incoming, other); });
+  if (!namesakes.empty()) {
+    const auto keys = map_vector(namesakes, [](const Person& other) { return other.student.key; });
+    std::cerr << hang("note: ",
+                      printable(fmt::format("{0} has the name of {1}, and is taken to be another "
+                                            "student. If that is wrong, --remove {0}, and grade "
+                                            "that submission with --student.",
+                                            incoming.student.key, join(keys, " and "))));
+  }
+}
+
 Pairs pairs_of(const std::vector<Person>& incoming, const std::vector<Person>& known) {
   // The surest first. An id alone is not enough, since Moodle numbers groups and participants
   // alike.
@@ -81,11 +99,13 @@ Pairs pairs_of(const std::vector<Person>& incoming, const std::vector<Person>& k
   Pairs renumbered = pairs;
   pair_up(
       incoming, known,
-      [](const Person& a, const Person& b) {
-        return !a.student.id.empty() && !b.student.id.empty() && a.name.equals(b.name);
-      },
+      [](const Person& a, const Person& b) { return has_name_of(a, b) && !b.shares_name; },
       renumbered);
-  const std::size_t count = renumbered.size() - pairs.size();
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < incoming.size(); ++i) {
+    const auto is_namesake = [&](const Person& other) { return has_name_of(incoming[i], other); };
+    count += pairs.count(i) == 0 && any_of(known, is_namesake) ? 1 : 0;
+  }
   return count > 1 && count * 2 > incoming.size() ? renumbered : pairs;
 }
 
@@ -110,13 +130,16 @@ void recognise(std::vector<Submission>& submissions, std::vector<StudentRecord>&
   std::vector<Person> known;
   std::set<std::string> keys;
   for (const StudentRecord& record : records) {
-    known.push_back({record.student, record.earlier_ids, Spelling(record.student.name)});
+    known.push_back(
+        {record.student, record.earlier_ids, Spelling(record.student.name),
+         any_of(record.deliveries, [](const auto& lab) { return lab.second.shares_name; })});
     keys.insert(lowered(record.student.key));
   }
   const Pairs pairs = pairs_of(incoming, known);
   for (std::size_t i = 0; i < submissions.size(); ++i) {
     Student& student = submissions[i].student;
     if (pairs.count(i) == 0) {
+      note_namesakes(incoming[i], known);
       while (!keys.insert(lowered(student.key)).second) {
         student.key += fmt::format("-{:x}", stable_hash(student.name + "/" + student.id));
       }

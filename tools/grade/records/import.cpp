@@ -165,9 +165,11 @@ ImportResult import_submissions(const IntakeOptions& options, const std::string&
                                 const std::vector<LabInfo>& labs,
                                 const std::vector<LabInfo>& course,
                                 std::vector<StudentRecord>& records) {
-  const Roster roster = options.roster.empty() ? Roster() : Roster(options.roster);
+  const ClassRoster roster(options.roster, out);
   std::vector<Submission> submissions = submissions_of(options, out, records);
-  give_lasting_names(roster, records, submissions);
+  if (options.student.empty() && !options.one_student) {
+    roster.give_lasting_names(records, submissions);
+  }
   recognise(submissions, records);
   remove_students(options.removed, out, submissions, records);
 
@@ -207,9 +209,7 @@ ImportResult import_submissions(const IntakeOptions& options, const std::string&
     imported.students.push_back(student);
   }
   remove_tree(incoming);
-  if (!roster.empty()) {
-    imported.not_in_roster = note_authors(roster, out, labs, records);
-  }
+  imported.not_in_roster = roster.note_authors(labs, records);
   return imported;
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "grade/lists.hpp"
 #include "grade/results/class_files.hpp"
 #include "grade/results/feedback.hpp"
 #include "support/json_lists.hpp"
@@ -43,7 +44,10 @@ std::vector<Mark> gradebook_marks(const ClassResults& results, const StudentReco
 void write_gradebook(const ClassResults& results, const std::vector<Mark>& marks,
                      ClassSummary& summary) {
   double max_score = 0;
-  for (const LabInfo& lab : results.column_labs) {
+  const auto is_in_column = [&](const LabInfo& lab) {
+    return any_of(results.column_labs, [&](const LabInfo& one) { return one.id == lab.id; });
+  };
+  for (const LabInfo& lab : filtered(results.labs, is_in_column)) {
     max_score +=
         in_hundredths(results.policy.worth(lab)) + in_hundredths(results.policy.answers_worth(lab));
   }

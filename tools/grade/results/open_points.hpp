@@ -1,66 +1,27 @@
 #pragma once
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "grade/results/scored_student.hpp"
-#include "support/text.hpp"
+#include "grade/results/score_history.hpp"
 
 namespace warplab {
 
-// What still keeps scores from being final, by the lab's id.
+// What still keeps scores from being final.
 class OpenPoints {
  public:
-  void add(const ScoredStudent& scored) {
-    for (const ScoredLab& lab : scored.labs) {
-      if (lab.account.lacks_time) {
-        (lab.account.is_late ? flagged_ : untimed_)[lab.lab.id].push_back(scored.student.key);
-      }
-      if (lab.account.lacks_answer_marks) {
-        unmarked_[lab.lab.id].push_back(scored.student.key);
-      }
-    }
-  }
+  void add(const ScoredStudent& scored, const std::vector<PastScore>& history);
 
-  std::vector<std::string> notes() const {
-    std::vector<std::string> all;
-    all.reserve(flagged_.size() + untimed_.size() + unmarked_.size());
-    for (const auto& lab : flagged_) {
-      all.push_back(fmt::format(
-          "{}: Canvas says that these are late, but not by how much, so they have no penalty yet. "
-          "Copy each one's time from SpeedGrader to \"submitted\" in marks.csv: {}",
-          lab.first, join(lab.second, ", ")));
-    }
-    for (const auto& lab : untimed_) {
-      all.push_back(fmt::format(
-          "{}: nothing says when these were handed in, so they count as on time. Give Moodle's "
-          "worksheet, in English, as --gradebook, or fill in \"submitted\" in marks.csv: {}",
-          lab.first, some_of(lab.second)));
-    }
-    for (const auto& lab : unmarked_) {
-      all.push_back(
-          fmt::format("{}: these written answers count 0 until marks.csv has their points: {}",
-                      lab.first, some_of(lab.second)));
-    }
-    return all;
-  }
+  std::vector<std::string> notes() const;
 
  private:
-  static std::string some_of(std::vector<std::string> keys) {
-    constexpr std::size_t kMostNamed = 5;
-    const std::size_t count = keys.size();
-    keys.resize(std::min(count, kMostNamed));
-    return join(keys, ", ") +
-           (count > kMostNamed ? fmt::format(" and {} more", count - kMostNamed) : "");
-  }
+  using KeysByLab = std::map<std::string, std::vector<std::string>>;
 
-  std::map<std::string, std::vector<std::string>> flagged_;
-  std::map<std::string, std::vector<std::string>> untimed_;
-  std::map<std::string, std::vector<std::string>> unmarked_;
+  KeysByLab stale_;
+  KeysByLab flagged_;
+  KeysByLab untimed_;
+  KeysByLab unmarked_;
 };
 
 }  // namespace warplab

@@ -63,11 +63,9 @@ ScoreTable scores_of(const ClassResults& results) {
   return scores;
 }
 
-void start_score_histories(const ClassResults& results) {
+void note_present_scores(const ClassResults& results) {
   for (const StudentRecord& record : results.students) {
-    if (read_score_history(student_folder(results.out, record.student)).empty()) {
-      update_score_history(score_student(results, record, results.labs), "");
-    }
+    update_score_history(score_student(results, record, results.labs), results.reason);
   }
 }
 
@@ -102,13 +100,14 @@ ClassSummary write_results(const Paths& paths, const ClassResults& results) {
   for (const StudentRecord& record : results.students) {
     const Student& student = record.student;
     const ScoredStudent scored = score_student(results, record, results.labs);
-    history.add(history_lines(student, update_score_history(scored, results.reason)));
+    const std::vector<PastScore> past = update_score_history(scored, results.reason);
+    history.add(history_lines(student, past));
     write_text(out + "/" + feedback_name(student), feedback_html(paths, scored));
     grades.add(grades_line(scored, results.labs));
     junit.add(junit_suites(scored));
     tally.add(scored);
     students.push(student_json(scored));
-    open_points.add(scored);
+    open_points.add(scored, past);
     for (const ScoredLab& lab : scored.labs) {
       matcher.add(lab.lab, record, scored.folder);
     }

@@ -45,8 +45,8 @@ void check_gradebook(const std::string& gradebook, const std::string& column);
 // Writes nothing.
 ScoreTable scores_of(const ClassResults& results);
 
-// Notes the present scores of those who have no history yet, before a run replaces them.
-void start_score_histories(const ClassResults& results);
+// Adds the present scores to the students' histories, before a run replaces them.
+void note_present_scores(const ClassResults& results);
 
 // From what save_graded() left, writes all the result files into `out`, and adds to marks.csv and
 // the students' histories. A lab that a student's record has, with nothing saved, counts as an

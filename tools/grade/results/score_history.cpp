@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "grade/lists.hpp"
 #include "grade/results/feedback.hpp"
 #include "support/clock.hpp"
 #include "support/csv.hpp"
@@ -27,13 +28,15 @@ Json past_score_json(const PastScore& past) {
                        {"cause", past.cause},
                        {"reasons", json_array(past.reasons)},
                        {"files", past.files},
-                       {"runs", past.runs}});
+                       {"runs", past.runs},
+                       {"marks", past.marks}});
 }
 
 PastScore read_past_score(const Json& json) {
   return {json["lab"].text(),         json["date"].text(),   json["score"].number(),
           json["max_score"].number(), json["status"].text(), json["cause"].text(),
-          texts_of(json["reasons"]),  json["files"].text(),  json["runs"].text()};
+          texts_of(json["reasons"]),  json["files"].text(),  json["runs"].text(),
+          json["marks"].text()};
 }
 
 PastScore present_score(const ScoredLab& lab, const std::string& folder) {
@@ -49,7 +52,8 @@ PastScore present_score(const ScoredLab& lab, const std::string& folder) {
           "",
           map_vector(reasons_for(lab), printable),
           content_of(folder, lab.lab),
-          runs};
+          runs,
+          lab.account.marks_fingerprint};
 }
 
 // Empty if nothing has changed.
@@ -60,8 +64,8 @@ std::string cause_of(const PastScore& now, const PastScore& last) {
   if (now.runs != last.runs) {
     return "Graded again.";
   }
-  const bool is_same =
-      now.score == last.score && now.max_score == last.max_score && now.reasons == last.reasons;
+  const bool is_same = now.score == last.score && now.max_score == last.max_score &&
+                       now.reasons == last.reasons && now.marks == last.marks;
   return is_same ? "" : "The marks or the policy changed.";
 }
 
@@ -87,7 +91,7 @@ std::vector<PastScore> update_score_history(const ScoredStudent& scored,
                                    [&](const PastScore& past) { return past.lab == now.lab; });
     now.cause = last == history.rend() ? "The first score." : cause_of(now, *last);
     if (!now.cause.empty() && lab.score.standing != Standing::kError) {
-      now.cause += reason.empty() ? "" : " " + reason;
+      now.cause += reason.empty() || last == history.rend() ? "" : " " + reason;
       history.push_back(now);
     }
   }
@@ -97,6 +101,14 @@ std::vector<PastScore> update_score_history(const ScoredStudent& scored,
                Json::object({{"format", kFormat}, {"scores", scores}}).pretty() + "\n");
   }
   return history;
+}
+
+bool has_stale_marks(const std::vector<PastScore>& history, const std::string& lab) {
+  const auto own = filtered(history, [&](const PastScore& past) { return past.lab == lab; });
+  const auto changed = std::find_if(own.rbegin(), own.rend(), [&](const PastScore& past) {
+    return past.marks != own.back().marks;
+  });
+  return !own.empty() && !own.back().marks.empty() && changed.base()->files != own.back().files;
 }
 
 std::string history_header() {

@@ -18,6 +18,7 @@ struct PastScore {
   std::vector<std::string> reasons;
   std::string files;  // Fingerprints, from which the next one's cause is found.
   std::string runs;
+  std::string marks;
 };
 
 // The oldest first. Throws UsageError if the file is damaged.
@@ -26,6 +27,9 @@ std::vector<PastScore> read_score_history(const std::string& folder);
 // Adds each of the student's scores that is new in any way, and returns all. A machine fault is no
 // score. `reason` is the instructor's, and may be empty.
 std::vector<PastScore> update_score_history(const ScoredStudent& scored, const std::string& reason);
+
+// Whether the lab's row of marks.csv is as it was for an earlier submission.
+bool has_stale_marks(const std::vector<PastScore>& history, const std::string& lab);
 
 // For history.csv.
 std::string history_header();

@@ -151,8 +151,11 @@ Graded Grader::grade(const LabInfo& lab, const std::string& sources, const std::
   const bool has_finished = !any_of(runs[0].result.checks, [](const CheckResult& check) {
     return check.step == 0 && check.status > Status::kPass;
   });
+  if (!profiles || !has_finished || !program) {
+    return {runs, ""};
+  }
   const Runner runner = {grading_.paths, with_seed(gpus_[0], 1), false, 1, false, &*program};
-  return {runs, profiles && has_finished ? profile_for_feedback(runner, lab, results) : ""};
+  return {runs, profile_for_feedback(runner, lab, results)};
 }
 
 std::optional<std::string> Grader::gpu_fault() const {
