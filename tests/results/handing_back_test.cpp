@@ -24,6 +24,8 @@ TEST_F(HandingBack, ToCanvasUsesTheNameAndKindOfEachUpload) {
     GTEST_SKIP() << "This build has no libarchive.";
   }
   hand_in("roejohn_102_9002_");
+  write("class/roejohn_102_9004_report.pdf", "");
+  write("class/poepat_103_text.html", "");
   write("class/doejane_LATE_101_9003_notes.txt", "");
   ArchiveWriter upload(*this / "class/doejane_LATE_101_9001_submission-1.zip");
   upload.add(kLabSource, "code");

@@ -308,7 +308,7 @@ void add_mark_rows(const std::string& out, const ClassMarks& marks,
     }
   }
   if (sheet.file.rows.size() > rows_before) {
-    write_text(path, sheet.file.bytes());
+    write_text(real_path(path), sheet.file.bytes());  // It may be a link to a shared folder.
   }
 }
 

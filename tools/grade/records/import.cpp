@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <tuple>
 
 #include "course/workspace.hpp"
 #include "grade/intake/archive.hpp"
@@ -58,16 +59,18 @@ std::vector<Submission> submissions_of(const IntakeOptions& options, const std::
   return submissions;
 }
 
-// Of several uploads to Canvas an archive is best, since it can carry a page of feedback back.
+// Feedback goes back to Canvas as a file of the upload's kind. An archive can hold a page, and a
+// source at least text.
 std::string download_name_of(const Submission& submission) {
   std::string best;
-  std::pair<bool, long long> best_rank = {false, -1};
+  std::tuple<bool, bool, long long> best_rank(false, false, -1);
   for (const std::string& path : submission.paths) {
     const std::string name = base_name(path);
-    const std::optional<PlatformName> known = read_platform_name(name, is_folder(path));
-    if (known && std::make_pair(is_archive_name(name), known->upload) > best_rank) {
-      best = name;
-      best_rank = {is_archive_name(name), known->upload};
+    if (const std::optional<PlatformName> known = read_platform_name(name, is_folder(path))) {
+      const auto rank =
+          std::make_tuple(is_archive_name(name), is_compiled(original_name(name)), known->upload);
+      best = rank > best_rank ? name : best;
+      best_rank = std::max(rank, best_rank);
     }
   }
   return best;

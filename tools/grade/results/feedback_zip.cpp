@@ -20,7 +20,8 @@ namespace {
 std::string for_canvas(const Paths& paths, const ScoredStudent& scored, const std::string& name,
                        const std::string& scratch) {
   if (!is_archive_name(name)) {
-    return feedback_text(scored);
+    const bool is_page = ends_with(lowered(name), ".html") || ends_with(lowered(name), ".htm");
+    return is_page ? feedback_html(paths, scored) : feedback_text(scored);
   }
   const std::string path =
       scratch + "/inner" + lowered(name.substr(without_archive_ending(name).size()));
@@ -52,16 +53,17 @@ void write_feedback_zip(const Paths& paths, const ClassResults& results, ClassSu
     if (scored.labs.empty() || !can_read_archives()) {
       continue;
     }
-    if (!download || (download->upload == 0 && download->student.id.empty())) {
+    // Canvas takes no file for a text entry, nor Moodle for the default group.
+    const bool is_of_moodle = read_platform_name(name, true).has_value();
+    if (!download || (is_of_moodle ? download->student.id.empty() : download->upload == 0)) {
       left_out.push_back(record.student.key + ": no download has an upload or an id of theirs");
     } else if (scored.standing == Standing::kError) {
       left_out.push_back(record.student.key + ": no score yet");
     } else {
       zip = zip ? std::move(zip) : std::make_unique<ArchiveWriter>(path);
-      const bool is_of_canvas = download->upload != 0;
-      zip->add(is_of_canvas ? name : moodle_path(download->student),
-               is_of_canvas ? for_canvas(paths, scored, name, scratch.path())
-                            : feedback_html(paths, scored));
+      zip->add(is_of_moodle ? moodle_path(download->student) : name,
+               is_of_moodle ? feedback_html(paths, scored)
+                            : for_canvas(paths, scored, name, scratch.path()));
       ++packed;
     }
   }
