@@ -39,7 +39,8 @@ export -f tidy
 
 # The static analyzer takes most of the time. It explores each function up to a budget of nodes.
 # Named files get its default budget, and the whole tree gets a smaller one.
-export nodes=$(($# > 0 ? 225000 : 30000))
+whole_tree_nodes=${WARPLAB_ALL:+30000}
+export nodes=$(($# > 0 ? 225000 : ${whole_tree_nodes:-8000}))
 (($# > 0)) || mapfile -t files < <(git ls-files --cached --others --exclude-standard)
 (($# == 0)) || files=("$@")
 matching() { printf '%s\0' "${files[@]}" | grep -zE "$1" || true; }

@@ -8,7 +8,7 @@ cmake -S . -B $build -G Ninja -C .ci/unity.cmake -DWARPLAB_SANITIZE=address,unde
 cmake --build $build --target project-tests
 # The launcher is bash. The others take minutes in this build, over code that the rest runs too.
 left_out='Launcher|^(Nano|CutUpdate|Help|Usage)\.|IsFoundByTheSolutions/(h100|rtx-4090)'
-[[ -n ${WARPLAB_ALL:-} ]] || left_out+='|RecordedMistake|IsFoundByTheSolutions|TheWholeTour'
+[[ -n ${WARPLAB_ALL:-} ]] || left_out+='|RecordedMistake|IsFoundByTheSolutions|TheWholeTour|FindsNothingInTheSolutions'
 ctest --test-dir $build -j"$(nproc)" --output-on-failure -L project -E "$left_out" | tail -n 40
 
 [[ -n ${WARPLAB_ALL:-} ]] || exit 0

@@ -25,11 +25,13 @@ class RoomWithGpu : public Classroom {
            fmt::format(R"(cd {}; if [ -s broken ]; then sed -i 1d broken; exit 1; fi
                           exec {} {}/bin/warplab-probe "$@")",
                        here, on_gpu, shell_word(kBuild)));
-    // The checker's run is on a virtual GPU of its own.
-    script("use-gpu", fmt::format(R"(export ROOM={}; [ -z "$WARPLAB_VGPU_CHECKS" ] || exec "$@"
+    // The checker's run and the profile are on virtual GPUs of their own.
+    script("use-gpu",
+           fmt::format(
+               R"(export ROOM={}; [ -z "$WARPLAB_VGPU_CHECKS$WARPLAB_VGPU_PROFILE" ] || exec "$@"
                                      echo in >>"$ROOM/uses"; sleep 0.5
                                      {} "$@"; status=$?; echo out >>"$ROOM/uses"; exit $status)",
-                                  here, on_gpu));
+               here, on_gpu));
     Json recipe = read_document(std::string(kBuild) + "/recipe.json");
     const std::string linker = script(
         "linker", fmt::format(R"(room={}; {} "$@" || exit; real=$(mktemp "$room/program-XXXXXX")
