@@ -52,10 +52,10 @@ cp "out/students/student-1/runs/$lab/plan.json" .
 host=$(field paths nvcc_host_compiler)
 cat >by-hand.sh <<EOF
 set -e
-for source in class-$((1 + batch))/student-[2-9]/*.cu; do
-  "$(field paths nvcc)" ${host:+-ccbin "$host"} $(field recipe compile_flags) -I"$course/labs/$lab" \
-    -I"$course/common/include" -c \$source -o lab.o
-  "$(field recipe linker)" lab.o "$(field recipe $lab)" "$(field recipe common)" "$(field recipe files)" \
+for source in class-$((1 + batch))/student-[2-9]/count_sms_and_warps.cu; do
+  "$(field paths nvcc)" ${host:+-ccbin "$host"} $(field recipe compile_flags) \
+    $(field recipe $lab | grep -e -gencode) -I"$course/labs/$lab" -I"$course/common/include" -c \$source -o lab.o
+  "$(field recipe linker)" lab.o "$(field recipe $lab | grep "\.a$")" "$(field recipe common)" "$(field recipe files)" \
     "$(field recipe cudart)" -Wl,-rpath,"$(field paths cudart_folder)" -o lab
   LD_LIBRARY_PATH="$build/lib" LD_PRELOAD=libwarplab-vgpu.so WARPLAB_VGPU_MODELS="$course/tools/vgpu/models" \
     WARPLAB_VGPU_MODEL="$course/tools/vgpu/models/gtx-970.json" ./lab --plan plan.json --record record.json
