@@ -14,7 +14,7 @@
 namespace warplab {
 namespace {
 
-constexpr double kMaxWeight = 1e6;
+constexpr int kMaxWeight = 1000000;
 
 void add_gpu(const Json& entry, const std::string& course, std::vector<std::string>& gpus) {
   std::string gpu = entry.text();
@@ -55,21 +55,13 @@ void read_releases(const Json& choices, std::vector<LabInfo>& labs, Problems& pr
   }
 }
 
-double read_weight(const Json& weight) {
-  const bool is_in_range = weight.number() >= 0 && weight.number() <= kMaxWeight;
-  if (!is_in_range) {
-    weight.reject("must be a number from 0 to 1,000,000");
-  }
-  return weight.number();
-}
-
 std::map<std::string, double> read_weights(const Json& table, const std::string& course,
                                            const std::vector<LabInfo>& labs, Problems& problems) {
   std::map<std::string, double> weights;
   for (const std::string& word : table.keys()) {
     const Json weight = table[word];
     double worth = 0;
-    problems.attempt([&] { worth = read_weight(weight); });
+    problems.attempt([&] { worth = number_up_to(weight, kMaxWeight); });
     const auto assign = [&] {
       if (!weights.emplace(lab_named_by(weight, word, labs), worth).second) {
         weight.reject("is a second weight for the same lab");
@@ -99,7 +91,8 @@ Policy read_grading(const Json& grading, const std::string& course,
     policy.answers = read_weights(grading["answers"], course, labs, problems);
   } else if (grading.has("answers")) {
     for (const LabInfo& lab : labs) {
-      policy.answers[lab.id] = lab.answers_file().empty() ? 0 : read_weight(grading["answers"]);
+      policy.answers[lab.id] =
+          lab.answers_file().empty() ? 0 : number_up_to(grading["answers"], kMaxWeight);
     }
   }
   return policy;

@@ -95,6 +95,10 @@ class DeliveryNews {
  public:
   DeliveryNews(const Grading& grading, const Deadlines& deadlines) : grading_(grading) {
     const GradeOptions& options = grading.options;
+    if (options.gradebook.empty() != options.column.empty()) {
+      throw UsageError(
+          "--gradebook and --column go together: the file, and its column to fill in.");
+    }
     if (!options.gradebook.empty()) {
       book_ = read_gradebook(options.gradebook, options.column);
       if (any_of(grading.labs, [&](const LabInfo& lab) { return deadlines.count(lab.id) != 0; })) {
@@ -109,14 +113,15 @@ class DeliveryNews {
   void note_in(std::vector<StudentRecord>& records, const ImportResult& imported) const {
     if (book_) {
       learn_from_worksheet(*book_, grading_.labs, records);
-    }
-    for (const LabInfo& lab : grading_.labs) {
-      if (of_gradescope_) {
-        require_student(records, imported.students.at(0).key, grading_.out).deliveries[lab.id] =
-            *of_gradescope_;
+      for (const StudentRecord& record : records) {
+        save_record(grading_.out, record);
       }
     }
-    for (const StudentRecord& record : records) {
+    if (of_gradescope_) {
+      StudentRecord& record = require_student(records, imported.students.at(0).key, grading_.out);
+      for (const LabInfo& lab : grading_.labs) {
+        record.deliveries[lab.id] = *of_gradescope_;
+      }
       save_record(grading_.out, record);
     }
   }
@@ -154,7 +159,6 @@ int grade_class(const Paths& paths, const GradeOptions& options) {
     grade_locally(grading, slurm_task_jobs(grading));
     return kExitPassed;
   }
-  check_gradebook(options.gradebook, options.column);
   const Deadlines deadlines = read_deadlines(paths.course);
   const DeliveryNews news(grading, deadlines);
   grading.out = claim_results_folder(options);

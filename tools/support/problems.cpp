@@ -127,4 +127,12 @@ int integer_between(const Json& value, int least, int most) {
   return value.integer();
 }
 
+double number_up_to(const Json& value, int most) {
+  const bool is_in_range = value.number() >= 0 && value.number() <= most;
+  if (!is_in_range) {
+    value.reject("must be a number from 0 to " + with_commas(most));
+  }
+  return value.number();
+}
+
 }  // namespace warplab

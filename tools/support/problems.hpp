@@ -57,4 +57,7 @@ class Problems {
 // Throws JsonError unless `value` is an integer from `least` to `most`.
 int integer_between(const Json& value, int least, int most);
 
+// The same for any number from 0 to `most`.
+double number_up_to(const Json& value, int most);
+
 }  // namespace warplab

@@ -11,14 +11,6 @@ namespace {
 
 constexpr int kMostGraceMinutes = 365 * 24 * 60;
 
-double read_percent(const Json& value) {
-  const bool is_in_range = value.number() >= 0 && value.number() <= 100;
-  if (!is_in_range) {
-    value.reject("must be a number from 0 to 100");
-  }
-  return value.number();
-}
-
 // Those that `object` has replace the ones in `terms`. It may have one other key.
 Deadline read_terms(const Json& object, Deadline terms, const std::string& other_key,
                     Problems& problems) {
@@ -39,8 +31,9 @@ Deadline read_terms(const Json& object, Deadline terms, const std::string& other
   read("grace_minutes", [&](const Json& minutes) {
     terms.grace_minutes = integer_between(minutes, 0, kMostGraceMinutes);
   });
-  read("percent_per_day", [&](const Json& value) { terms.percent_per_day = read_percent(value); });
-  read("max_percent", [&](const Json& value) { terms.max_percent = read_percent(value); });
+  read("percent_per_day",
+       [&](const Json& value) { terms.percent_per_day = number_up_to(value, 100); });
+  read("max_percent", [&](const Json& value) { terms.max_percent = number_up_to(value, 100); });
   return terms;
 }
 

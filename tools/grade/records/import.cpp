@@ -192,14 +192,14 @@ ImportResult import_submissions(const IntakeOptions& options, const std::string&
     const Importer importer = {incoming, student_folder(out, student), student.late,
                                options.replace};
     const std::vector<HandIn> hand_ins = take_in(submission, labs, course, incoming);
+    const std::string download_name = download_name_of(submission);
     for (std::size_t i = 0; i < labs.size(); ++i) {
       History& history = record.labs[labs[i].id];
       const std::string before = history.current.value_or(Version{}).content;
       const std::string reason = importer.offer(labs[i], hand_ins[i], history);
       Delivery& delivery = record.deliveries[labs[i].id];
-      if (const std::string name = download_name_of(submission);
-          !name.empty() && (reason.empty() || delivery.download_name.empty())) {
-        delivery.download_name = name;
+      if (!download_name.empty() && (reason.empty() || delivery.download_name.empty())) {
+        delivery.download_name = download_name;
         // A new upload has a time of its own.
         delivery.submitted =
             before == history.current.value_or(Version{}).content ? delivery.submitted : "";

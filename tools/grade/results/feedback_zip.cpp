@@ -41,6 +41,9 @@ std::string moodle_path(const Student& student) {
 }  // namespace
 
 void write_feedback_zip(const Paths& paths, const ClassResults& results, ClassSummary& summary) {
+  if (!can_read_archives()) {
+    return;
+  }
   const ScratchFolder scratch(results.out + "/scratch/.feedback");
   const std::string path = results.out + "/feedback.zip";
   std::unique_ptr<ArchiveWriter> zip;
@@ -50,7 +53,7 @@ void write_feedback_zip(const Paths& paths, const ClassResults& results, ClassSu
     const ScoredStudent scored = score_student(results, record, results.column_labs);
     const std::string name = record.delivery_of(results.column_labs).download_name;
     const std::optional<PlatformName> download = read_platform_name(name, false);
-    if (scored.labs.empty() || !can_read_archives()) {
+    if (scored.labs.empty()) {
       continue;
     }
     // Canvas takes no file for a text entry, nor Moodle for the default group.
@@ -60,7 +63,9 @@ void write_feedback_zip(const Paths& paths, const ClassResults& results, ClassSu
     } else if (scored.standing == Standing::kError) {
       left_out.push_back(record.student.key + ": no score yet");
     } else {
-      zip = zip ? std::move(zip) : std::make_unique<ArchiveWriter>(path);
+      if (!zip) {
+        zip = std::make_unique<ArchiveWriter>(path);
+      }
       zip->add(is_of_moodle ? moodle_path(download->student) : name,
                is_of_moodle ? feedback_html(paths, scored)
                             : for_canvas(paths, scored, name, scratch.path()));

@@ -69,15 +69,6 @@ void note_present_scores(const ClassResults& results) {
   }
 }
 
-void check_gradebook(const std::string& gradebook, const std::string& column) {
-  if (gradebook.empty() != column.empty()) {
-    throw UsageError("--gradebook and --column go together: the file, and its column to fill in.");
-  }
-  if (!gradebook.empty()) {
-    read_gradebook(gradebook, column);
-  }
-}
-
 ClassSummary write_results(const Paths& paths, const ClassResults& results) {
   const std::string& out = results.out;
   make_folders(out + "/feedback");

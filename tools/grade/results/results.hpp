@@ -39,9 +39,6 @@ struct ClassSummary {
   void add_list(const std::string& title, const std::vector<std::string>& items);
 };
 
-// Throws UsageError if the gradebook could not be filled in. For use before any grading.
-void check_gradebook(const std::string& gradebook, const std::string& column);
-
 // Writes nothing.
 ScoreTable scores_of(const ClassResults& results);
 
