@@ -2,7 +2,7 @@
 # CMake before 3.16 ignores this.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 24)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 27)
 endif()
 # Looking for warnings takes a tenth of the first build, and a student can do nothing about these.
 if(NOT WARPLAB_WERROR)
@@ -69,6 +69,7 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_DEFINITIONS
 # Optimising these would take longer than all the commands that they will ever run.
 target_compile_options(warplab_core PRIVATE -O0)
 target_compile_options(warplab_cli PRIVATE -O0)
+set_target_properties(warplab_cli PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
 add_executable(warplab cli/main.cpp)
 target_link_libraries(warplab PRIVATE warplab_cli)

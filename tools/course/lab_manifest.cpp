@@ -61,7 +61,7 @@ Step read_step(const Json& json, const Json& lab, Problems& problems) {
 
 // Only the syllabus and the page of myths use these, so a lab works without them.
 void check_outline(const Json& json, const LabInfo& lab, Problems& problems) {
-  const auto if_given = [&](const char* key, const std::function<void(const Json&)>& read) {
+  const auto if_given = [&](const char* key, FunctionRef<void(const Json&)> read) {
     if (json.has(key)) {
       problems.tolerate([&] { read(json[key]); });
     }

@@ -118,7 +118,7 @@ void add_base(const Json& based_on, const std::string& built_in, Figures& figure
 // Adds the names of the figures that it needs and does not find to `lacking`.
 Model model_of(const Figures& figures, std::vector<std::string>& lacking, Problems& problems) {
   Model model;
-  const auto take = [&](const char* key, const std::function<void(const Json&)>& read) {
+  const auto take = [&](const char* key, FunctionRef<void(const Json&)> read) {
     if (figures.count(key) == 0) {
       lacking.push_back(fmt::format("\"{}\"", key));
     } else {

@@ -18,6 +18,7 @@
 #include "judge/timing.hpp"
 #include "pictures/svg.hpp"
 #include "support/json_lists.hpp"
+#include "support/sorting.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
@@ -66,7 +67,7 @@ std::vector<Json> run_checks_quietly() {
   for (int i = 0; i < suite.total_test_count(); ++i) {
     checks.push_back(check_of(*suite.GetTestInfo(i)));
   }
-  std::stable_sort(checks.begin(), checks.end(), [](const Json& a, const Json& b) {
+  stable_sort(checks, [](const Json& a, const Json& b) {
     return a["step"].integer() < b["step"].integer();
   });
   return checks;

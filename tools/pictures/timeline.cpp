@@ -3,6 +3,7 @@
 
 #include "pictures/figures.hpp"
 #include "pictures/timeline_layout.hpp"
+#include "support/sorting.hpp"
 #include "warplab/json.hpp"
 
 namespace warplab {
@@ -15,8 +16,7 @@ TimelineLayout lay_out(const Timeline& timeline) {
                  return std::isfinite(bar.end_cycle - bar.start_cycle) &&
                         bar.start_cycle <= bar.end_cycle;
                });
-  std::stable_sort(bars.begin(), bars.end(),
-                   [](const auto& a, const auto& b) { return a.start_cycle < b.start_cycle; });
+  stable_sort(bars, [](const auto& a, const auto& b) { return a.start_cycle < b.start_cycle; });
 
   TimelineLayout layout;
   layout.row_name = timeline.row_name;

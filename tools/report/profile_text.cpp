@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "report/profile_report.hpp"
 #include "run/lab_profile.hpp"
 #include "support/paths.hpp"
+#include "support/sorting.hpp"
 #include "support/text.hpp"
 
 namespace warplab {
@@ -91,7 +91,7 @@ std::string memory_rows(const Json& launch) {
 std::vector<std::string> stall_reasons(const Json& stalls) {
   std::vector<std::string> reasons = stalls.keys();
   reasons.erase(std::remove(reasons.begin(), reasons.end(), "selected"), reasons.end());
-  std::stable_sort(reasons.begin(), reasons.end(), [&](const std::string& a, const std::string& b) {
+  stable_sort(reasons, [&](const std::string& a, const std::string& b) {
     return stalls[a].number() > stalls[b].number();
   });
   return reasons;
@@ -120,7 +120,7 @@ std::string place_text(const Json& place, const std::set<std::string>& files) {
 }
 
 std::string lines_text(std::vector<Json> lines, const std::set<std::string>& files) {
-  std::stable_sort(lines.begin(), lines.end(), [](const Json& a, const Json& b) {
+  stable_sort(lines, [](const Json& a, const Json& b) {
     return a["share_of_cycles"].number() > b["share_of_cycles"].number();
   });
   lines.resize(std::min(lines.size(), kCostliestLines));
@@ -178,11 +178,10 @@ std::string kernel_text(const Json& launch, double program_microseconds) {
 // The longest, in the program's order. A lab launches a kernel that times itself in many ways, and
 // one of those is enough.
 std::vector<std::size_t> choose_launches(const std::vector<Json>& launches, bool is_of_lab) {
-  std::vector<std::size_t> order(launches.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return all_microseconds(launches[a]) > all_microseconds(launches[b]);
-  });
+  const std::vector<std::size_t> order =
+      stable_order(launches.size(), [&](std::size_t a, std::size_t b) {
+        return all_microseconds(launches[a]) > all_microseconds(launches[b]);
+      });
   std::vector<std::size_t> chosen;
   std::set<std::string> kernels;
   for (const std::size_t index : order) {

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
 #include "hardware/mystery.hpp"
 #include "run/builder.hpp"
 #include "support/errors.hpp"
+#include "support/sorting.hpp"
 #include "support/suggest.hpp"
 #include "support/text.hpp"
 #include "vgpu/settings.hpp"
@@ -49,7 +49,7 @@ std::vector<VirtualGpu> virtual_gpus(const Paths& paths) {
   for (const std::string& name : model_names(paths)) {
     gpus.push_back(find_virtual_gpu(paths, name));
   }
-  std::stable_sort(gpus.begin(), gpus.end(), [](const VirtualGpu& a, const VirtualGpu& b) {
+  stable_sort(gpus, [](const VirtualGpu& a, const VirtualGpu& b) {
     return a.model.capability() < b.model.capability();
   });
   return gpus;

@@ -54,7 +54,7 @@ Json Problems::open(const std::string& path) {
   return format == kFormat ? document : read_document(path);
 }
 
-bool Problems::collect(const std::function<void()>& read, std::vector<std::string>& list) {
+bool Problems::collect(FunctionRef<void()> read, std::vector<std::string>& list) {
   try {
     read();
     return true;
@@ -67,7 +67,7 @@ bool Problems::collect(const std::function<void()>& read, std::vector<std::strin
 }
 
 void Problems::each(const Json& object, const std::string& key,
-                    const std::function<void(const Json&)>& read) {
+                    FunctionRef<void(const Json&)> read) {
   attempt([&] {
     for (const Json& item : object[key].items()) {
       attempt([&] { read(item); });

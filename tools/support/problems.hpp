@@ -1,11 +1,11 @@
 // Reading a JSON file that a person wrote, so that all of its problems are reported at once.
 #pragma once
 
-#include <functional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "support/function_ref.hpp"
 #include "warplab/json.hpp"
 
 namespace warplab {
@@ -21,14 +21,13 @@ class Problems {
   Json open(const std::string& path);
 
   // Calls `read`. A JsonError from it becomes one of the errors, and the result is then false.
-  bool attempt(const std::function<void()>& read) { return collect(read, errors_); }
+  bool attempt(FunctionRef<void()> read) { return collect(read, errors_); }
 
   // The same for each item of the list `key` of `object`, which must have it.
-  void each(const Json& object, const std::string& key,
-            const std::function<void(const Json&)>& read);
+  void each(const Json& object, const std::string& key, FunctionRef<void(const Json&)> read);
 
   // As attempt(), for a value that the command can do without: its problem is a warning.
-  void tolerate(const std::function<void()>& read) { collect(read, warnings_); }
+  void tolerate(FunctionRef<void()> read) { collect(read, warnings_); }
 
   // A key of `object` that is not `known` is a warning with a suggestion. A near miss of a known
   // key is an error, unless it starts with '_', '#' or '/', as a key that is commented out does.
@@ -45,7 +44,7 @@ class Problems {
   void throw_errors() const;
 
  private:
-  bool collect(const std::function<void()>& read, std::vector<std::string>& list);
+  bool collect(FunctionRef<void()> read, std::vector<std::string>& list);
   bool is_misspelt(const Json& object, const std::string& key,
                    const std::vector<std::string>& known, const std::string& complaint);
 

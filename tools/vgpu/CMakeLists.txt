@@ -16,28 +16,28 @@ set(vector_sources lanes/vector_integers.cpp lanes/vector_floats.cpp lanes/matri
 foreach(source IN LISTS hot_sources vector_sources)
   list(REMOVE_ITEM core_sources "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
 endforeach()
+# The largest units come first, so that the last to finish is a short one.
+add_library(warplab_vgpu_core OBJECT ${core_sources})
 add_library(warplab_vgpu_hot OBJECT ${hot_sources})
 add_library(warplab_vgpu_vector OBJECT ${vector_sources})
-add_library(warplab_vgpu STATIC ${core_sources} $<TARGET_OBJECTS:warplab_vgpu_hot>
+add_library(warplab_vgpu STATIC $<TARGET_OBJECTS:warplab_vgpu_core> $<TARGET_OBJECTS:warplab_vgpu_hot>
   $<TARGET_OBJECTS:warplab_vgpu_vector>)
 target_link_libraries(warplab_vgpu PUBLIC warplab_hardware Threads::Threads ${CMAKE_DL_LIBS})
-foreach(target warplab_vgpu_hot warplab_vgpu_vector)
+foreach(target warplab_vgpu_core warplab_vgpu_hot warplab_vgpu_vector)
   # CMake 3.10 cannot link an object library.
   target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:warplab_hardware,INCLUDE_DIRECTORIES>)
   target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:warplab_hardware,COMPILE_DEFINITIONS>)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
-endforeach()
-foreach(target warplab_vgpu warplab_vgpu_hot warplab_vgpu_vector)
   # The host must neither fuse nor reorder arithmetic that a GPU rounds step by step.
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno -fvisibility=hidden)
 endforeach()
+set_target_properties(warplab_vgpu_hot warplab_vgpu_vector PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(lanes/float_operations.cpp PROPERTIES COMPILE_FLAGS -frounding-math)
 if(NOT WARPLAB_SANITIZE)
   target_compile_options(warplab_vgpu_hot PRIVATE -O3)
   target_compile_options(warplab_vgpu_vector PRIVATE -O3 -fno-trapping-math)
 else()
   # As one unit they would take the compiler over five minutes and 4 GiB.
-  set_target_properties(warplab_vgpu PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
+  set_target_properties(warplab_vgpu_core PROPERTIES UNITY_BUILD_BATCH_SIZE 16)
 endif()
 # A function that is marked `flatten` would inline all of its unit, which takes the compiler many minutes.
 set_source_files_properties(engine/claims.cpp execute/spans.cpp execute/warp.cpp lanes/matrix_floats.cpp

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "report/report.hpp"
 #include "support/json_lists.hpp"
+#include "support/sorting.hpp"
 #include "support/text.hpp"
 #include "warplab/fields.hpp"
 
@@ -107,8 +106,7 @@ std::vector<ClassTally::CheckCount> ClassTally::most_failed() const {
       checks.push_back(check.second);
     }
   }
-  std::stable_sort(checks.begin(), checks.end(),
-                   [](const CheckCount& a, const CheckCount& b) { return a.failed > b.failed; });
+  stable_sort(checks, [](const CheckCount& a, const CheckCount& b) { return a.failed > b.failed; });
   return checks;
 }
 

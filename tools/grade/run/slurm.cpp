@@ -12,6 +12,7 @@
 #include "support/bytes.hpp"
 #include "support/errors.hpp"
 #include "support/process.hpp"
+#include "support/sorting.hpp"
 #include "support/text.hpp"
 #include "warplab/files.hpp"
 
@@ -97,8 +98,7 @@ void send_array(const Grading& grading, const std::vector<Job>& jobs) {
       std::min<std::size_t>(jobs.size(), grading.options.slurm.tasks.value_or(kDefaultTasks));
   // Each task tries the reference of each of its labs, so a lab's jobs stay together.
   std::vector<Job> sorted = jobs;
-  std::stable_sort(sorted.begin(), sorted.end(),
-                   [](const Job& a, const Job& b) { return a.lab < b.lab; });
+  stable_sort(sorted, [](const Job& a, const Job& b) { return a.lab < b.lab; });
   Json shares = Json::array();
   for (std::size_t i = 0; i < sorted.size(); ++i) {
     shares.push(Json::object({{"task", i * tasks / sorted.size()},

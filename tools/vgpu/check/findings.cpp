@@ -32,7 +32,7 @@ std::string Finding::text() const {
   return lines + (cure.empty() ? "" : "  " + cure + "\n");
 }
 
-Finding& Findings::add(const std::string& key, const std::function<Finding()>& make) {
+Finding& Findings::add(const std::string& key, FunctionRef<Finding()> make) {
   if (on_add_) {
     on_add_();
   }

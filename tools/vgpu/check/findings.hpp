@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 
+#include "support/function_ref.hpp"
 #include "vgpu/check/source.hpp"
 
 namespace warplab::vgpu {
@@ -37,7 +38,7 @@ class Findings {
 
   // Counts one more of the finding that `key` stands for. Only the first is made. The result stays
   // where it is, so that a check can count further ones itself.
-  Finding& add(const std::string& key, const std::function<Finding()>& make);
+  Finding& add(const std::string& key, FunctionRef<Finding()> make);
 
   // A note that a limit was reached. `what` says what is no longer checked.
   void add_limit(const std::string& what);

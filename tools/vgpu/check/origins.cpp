@@ -99,7 +99,7 @@ void Origins::report(ByteState state, const char* use, const Warp& warp, Lanes l
   report(state, mention, __builtin_popcount(lanes));
 }
 
-void Origins::report(ByteState state, const std::function<Mention()>& use, int times) {
+void Origins::report(ByteState state, FunctionRef<Mention()> use, int times) {
   if (state == kDefined) {
     return;
   }

@@ -1,6 +1,7 @@
 // Where undefined values come from, and the findings that their uses make.
 #pragma once
 
+#include "support/function_ref.hpp"
 #include "vgpu/check/names.hpp"
 #include "vgpu/check/undefined_registers.hpp"
 
@@ -24,7 +25,7 @@ class Origins {
 
   // `use` is such as "Decides a branch in". The first of `lanes` is named.
   void report(ByteState state, const char* use, const Warp& warp, Lanes lanes);
-  void report(ByteState state, const std::function<Mention()>& use, int times);
+  void report(ByteState state, FunctionRef<Mention()> use, int times);
 
  private:
   struct Origin {

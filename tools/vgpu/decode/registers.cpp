@@ -2,9 +2,9 @@
 // This is a linear scan over each register's span, from its first to its last live instruction.
 #include <algorithm>
 #include <limits>
-#include <numeric>
 #include <queue>
 
+#include "support/sorting.hpp"
 #include "vgpu/decode/flow.hpp"
 
 namespace warplab::vgpu {
@@ -90,9 +90,8 @@ void extend_across_blocks(const Flow& flow, const std::vector<int>& starts,
 }
 
 U32 scan(std::vector<LiveRange>& ranges) {
-  std::vector<std::size_t> order(ranges.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
+  const std::vector<std::size_t> order =
+      stable_order(ranges.size(),
                    [&](std::size_t a, std::size_t b) { return ranges[a].first < ranges[b].first; });
   std::priority_queue<std::pair<int, std::size_t>> ending;  // The earliest end is on top.
   std::array<std::vector<U32>, 3> spare;                    // By width.

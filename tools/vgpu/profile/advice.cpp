@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "support/sorting.hpp"
 #include "warplab/numbers.hpp"
 
 namespace warplab::vgpu {
@@ -66,8 +67,7 @@ std::vector<Advice> advise(const Evidence& evidence) {
   if (!evidence.is_experiment) {
     add_launch_advice(evidence, advice);
   }
-  std::stable_sort(advice.begin(), advice.end(),
-                   [](const Advice& a, const Advice& b) { return a.gain > b.gain; });
+  stable_sort(advice, [](const Advice& a, const Advice& b) { return a.gain > b.gain; });
   const double least_gain = evidence.is_experiment ? kLeastGainOfExperiment : kLeastGain;
   advice.erase(std::find_if(advice.begin(), advice.end(),
                             [&](const Advice& small) { return small.gain < least_gain; }),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/sorting.hpp"
 #include "vgpu/timing/tensor_timing.hpp"
 
 namespace warplab::vgpu {
@@ -126,8 +127,8 @@ double Bounds::highest_but(const std::string& resource) const {
 Bounds find_bounds(const Model& model, const KernelProfile& kernel) {
   Bounds bounds;
   bounds.utilizations = utilizations_of(model, kernel);
-  std::stable_sort(bounds.utilizations.begin(), bounds.utilizations.end(),
-                   [](const Utilization& a, const Utilization& b) { return a.share > b.share; });
+  stable_sort(bounds.utilizations,
+              [](const Utilization& a, const Utilization& b) { return a.share > b.share; });
   for (Utilization& use : bounds.utilizations) {
     use.share = std::min(use.share, 1.0);
   }

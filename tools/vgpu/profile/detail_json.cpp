@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "support/sorting.hpp"
 #include "vgpu/profile/profile_json.hpp"
 
 namespace warplab::vgpu {
@@ -20,7 +21,7 @@ void push_all(std::string& table, std::initializer_list<S64> values) {
 // Of a large grid, only the first SMs.
 Json blocks_json(const Model& model, const ShownLaunch& launch) {
   std::vector<BlockRun> runs = block_runs(model, launch);
-  std::stable_sort(runs.begin(), runs.end(), [](const BlockRun& a, const BlockRun& b) {
+  stable_sort(runs, [](const BlockRun& a, const BlockRun& b) {
     return std::tie(a.sm, a.start, a.block) < std::tie(b.sm, b.start, b.block);
   });
   if (runs.size() > kMostDrawnBlocks) {

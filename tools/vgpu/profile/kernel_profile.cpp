@@ -69,7 +69,7 @@ StallCycles KernelProfile::stalls_of(const Filter& filter) const {
   return sum;
 }
 
-double KernelProfile::sum_of(const std::function<double(int pc)>& value) const {
+double KernelProfile::sum_of(FunctionRef<double(int pc)> value) const {
   double sum = 0;
   for (int pc = 0; pc < static_cast<int>(counts.instructions.size()); ++pc) {
     sum += counts.instructions[pc].runs != 0 ? value(pc) : 0;

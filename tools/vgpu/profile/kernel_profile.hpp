@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "hardware/occupancy.hpp"
+#include "support/function_ref.hpp"
 #include "vgpu/check/source.hpp"
 #include "vgpu/profile/counts.hpp"
 #include "vgpu/profile/stalls.hpp"
@@ -58,7 +59,7 @@ struct KernelProfile {
   // These sum over the instructions that `filter` takes, or over all.
   InstructionCounts counts_of(const Filter& filter = nullptr) const;
   StallCycles stalls_of(const Filter& filter = nullptr) const;
-  double sum_of(const std::function<double(int pc)>& value) const;
+  double sum_of(FunctionRef<double(int pc)> value) const;
 
   // An estimate of the machine instructions that warps issue for one instruction.
   double issued(int pc) const;

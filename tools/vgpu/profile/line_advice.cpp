@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 
+#include "support/sorting.hpp"
 #include "vgpu/check/names.hpp"
 #include "vgpu/decode/data_flow.hpp"
 #include "vgpu/profile/advice.hpp"
@@ -28,8 +29,7 @@ struct Culprit {
 };
 
 // The heaviest line first. Code without lines, as in the toolkit's functions, comes last.
-std::vector<Culprit> find_culprits(const Evidence& evidence,
-                                   const std::function<double(int)>& weight_of) {
+std::vector<Culprit> find_culprits(const Evidence& evidence, FunctionRef<double(int)> weight_of) {
   const Program& program = *evidence.kernel.program;
   const auto key_of = [&kernel = evidence.kernel](int pc) {
     return std::make_pair(kernel.place_of(pc).file, kernel.place_of(pc).line);
@@ -49,7 +49,7 @@ std::vector<Culprit> find_culprits(const Evidence& evidence,
   for (const auto& line : lines) {
     culprits.push_back(line.second);
   }
-  std::stable_sort(culprits.begin(), culprits.end(), [&](const Culprit& a, const Culprit& b) {
+  stable_sort(culprits, [&](const Culprit& a, const Culprit& b) {
     return std::make_pair(key_of(a.pc).second != 0, a.weight) >
            std::make_pair(key_of(b.pc).second != 0, b.weight);
   });

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "support/sorting.hpp"
+
 namespace warplab::vgpu {
 namespace {
 
@@ -90,8 +92,7 @@ void CycleTrace::add(const Issue& issue) {
   }
   issues.push_back(issue);
   if (issues.size() == kMostTracedIssues && end == std::numeric_limits<S64>::max()) {
-    std::stable_sort(issues.begin(), issues.end(),
-                     [](const Issue& a, const Issue& b) { return a.cycle < b.cycle; });
+    stable_sort(issues, [](const Issue& a, const Issue& b) { return a.cycle < b.cycle; });
     end = issues[kMostTracedIssues * 3 / 4].cycle;
     issues.erase(std::remove_if(issues.begin(), issues.end(),
                                 [&](const Issue& late) { return start_of_waits(late) >= end; }),

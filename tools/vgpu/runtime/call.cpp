@@ -121,7 +121,7 @@ void check_permission(const Context& context, CallKind kind) {
   }
 }
 
-cudaError_t run_call(const std::function<void(Context&)>& body, CallKind kind) {
+cudaError_t run_call(FunctionRef<void(Context&)> body, CallKind kind) {
   // A nested call takes no pause of its own, so that leave_call_for() has only one to end.
   std::optional<ClockPause> pause;
   if (!is_in_call()) {
@@ -154,17 +154,11 @@ cudaError_t run_call(const std::function<void(Context&)>& body, CallKind kind) {
 
 }  // namespace
 
-cudaError_t call(const std::function<void(Context&)>& body) {
-  return run_call(body, CallKind::kWork);
-}
+cudaError_t call(FunctionRef<void(Context&)> body) { return run_call(body, CallKind::kWork); }
 
-cudaError_t query(const std::function<void(Context&)>& body) {
-  return run_call(body, CallKind::kQuery);
-}
+cudaError_t query(FunctionRef<void(Context&)> body) { return run_call(body, CallKind::kQuery); }
 
-void internal_call(const std::function<void(Context&)>& body) {
-  run_call(body, CallKind::kInternal);
-}
+void internal_call(FunctionRef<void(Context&)> body) { run_call(body, CallKind::kInternal); }
 
 cudaError_t failed_call(const char* reason, cudaError_t status) {
   return query([&](Context&) { require(false, reason, status); });
@@ -172,7 +166,7 @@ cudaError_t failed_call(const char* reason, cudaError_t status) {
 
 bool is_in_call() { return call_depth > 0; }
 
-void leave_call_for(Context& context, const std::function<void()>& wait) {
+void leave_call_for(Context& context, FunctionRef<void()> wait) {
   leave_library(context, true);
   resume_clocks();
   wait();

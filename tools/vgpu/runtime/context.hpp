@@ -4,11 +4,11 @@
 #include <cuda_runtime_api.h>
 
 #include <atomic>
-#include <functional>
 #include <mutex>
 #include <thread>
 #include <type_traits>
 
+#include "support/function_ref.hpp"
 #include "vgpu/check/checks.hpp"
 #include "vgpu/check/report_file.hpp"
 #include "vgpu/engine/streams.hpp"
@@ -122,11 +122,11 @@ class Context {
 
 // Runs the body of a call, and turns what it throws into the call's result and the last error.
 // A query works even after a kernel's fault; other calls do not.
-cudaError_t call(const std::function<void(Context&)>& body);
-cudaError_t query(const std::function<void(Context&)>& body);
+cudaError_t call(FunctionRef<void(Context&)> body);
+cudaError_t query(FunctionRef<void(Context&)> body);
 
 // For the library's own work, at any time and on any thread.
-void internal_call(const std::function<void(Context&)>& body);
+void internal_call(FunctionRef<void(Context&)> body);
 
 // The result of a call that is wrong whatever the GPU's state.
 cudaError_t failed_call(const char* reason, cudaError_t status = cudaErrorInvalidValue);
@@ -135,7 +135,7 @@ cudaError_t failed_call(const char* reason, cudaError_t status = cudaErrorInvali
 bool is_in_call();
 
 // Within a call: lets other threads make calls and run the program's code while `wait` runs.
-void leave_call_for(Context& context, const std::function<void()>& wait);
+void leave_call_for(Context& context, FunctionRef<void()> wait);
 
 // For as long as one exists, this thread's calls take stream 0 for cudaStreamPerThread.
 class PerThreadDefaultStream {

@@ -11,7 +11,7 @@ namespace {
 thread_local Task* planned_task = nullptr;
 
 // A node's parameters are checked by the very call that would do its work in a stream.
-Task planned_transfer(const std::function<cudaError_t()>& queue) {
+Task planned_transfer(FunctionRef<cudaError_t()> queue) {
   Task task;
   planned_task = &task;
   const cudaError_t status = queue();
@@ -124,7 +124,7 @@ Task host_task(const cudaHostNodeParams& function) {
   return task;
 }
 
-cudaMemcpy3DParms planned_copy(const std::function<cudaError_t()>& queue) {
+cudaMemcpy3DParms planned_copy(FunctionRef<cudaError_t()> queue) {
   return copy_of_transfer(
       *planned_transfer(queue).transfer);  // NOLINT(bugprone-unchecked-optional-access)
 }

@@ -17,7 +17,7 @@ Task fill_task(const cudaMemsetParams& fill);
 Task host_task(const cudaHostNodeParams& function);
 
 // The copy that `queue` asks of the runtime, which is checked but not queued.
-cudaMemcpy3DParms planned_copy(const std::function<cudaError_t()>& queue);
+cudaMemcpy3DParms planned_copy(FunctionRef<cudaError_t()> queue);
 
 MemoryAllocation allocation_work(Context& context, size_t bytes);
 MemoryFree free_work(Context& context, const Graph& graph, const void* pointer);

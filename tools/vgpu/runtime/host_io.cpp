@@ -5,24 +5,18 @@
 
 #include <cstdio>
 
-#include "vgpu/runtime/context.hpp"
 #include "vgpu/runtime/interpose.hpp"
+#include "vgpu/runtime/system_calls.hpp"
 
 using namespace warplab::vgpu;
 
 namespace {
 
-void open_pages(U64 address, size_t bytes, bool writes) {
-  if (Context* context = Context::existing(); context != nullptr && context->host_checks) {
-    context->host_checks->pages.take_system_call(address, bytes, writes);
-  }
-}
-
 void open_destination(void* buffer, size_t bytes) {
-  open_pages(bit_cast<U64>(buffer), bytes, true);
+  open_watched_pages(reinterpret_cast<std::uintptr_t>(buffer), bytes, true);
 }
 void open_source(const void* buffer, size_t bytes) {
-  open_pages(bit_cast<U64>(buffer), bytes, false);
+  open_watched_pages(reinterpret_cast<std::uintptr_t>(buffer), bytes, false);
 }
 
 }  // namespace

@@ -25,8 +25,7 @@ inline bool fits_in(U64 size, U64 offset, U64 count) {
 }
 
 // Runs a copy or a fill. One of no bytes succeeds, whatever its arguments and the GPU's state.
-inline cudaError_t call_unless_empty(const cudaExtent& box,
-                                     const std::function<void(Context&)>& body) {
+inline cudaError_t call_unless_empty(const cudaExtent& box, FunctionRef<void(Context&)> body) {
   return is_empty(box) ? cudaSuccess : call(body);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/sorting.hpp"
 #include "vgpu/sampled/independence.hpp"
 #include "vgpu/sampled/sample.hpp"
 #include "vgpu/untimed/block_runner.hpp"
@@ -39,8 +40,7 @@ void SampledEngine::add(Grid& grid) {
 }
 
 void SampledEngine::finish_a_grid() {
-  std::stable_sort(new_grids_.begin(), new_grids_.end(),
-                   [](const Grid* a, const Grid* b) { return a->start < b->start; });
+  stable_sort(new_grids_, [](const Grid* a, const Grid* b) { return a->start < b->start; });
   for (Grid* grid : new_grids_) {
     if (should_sample(*grid)) {
       sampled_grids_.push_back(grid);
