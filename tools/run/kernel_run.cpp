@@ -28,6 +28,23 @@ Json fit_kernel_plan(Json plan, const Paths& paths, const Gpu& gpu, bool may_shr
   return gpu.is_steady ? plan.set("rounds", 1) : plan;
 }
 
+std::string sizes_of_calls(const Json& plan) {
+  const KernelPlan read(plan, 0);
+  std::vector<std::string> sizes;
+  std::vector<std::string> named;
+  for (const Entry& entry : read.entries) {
+    for (const Case& call : read.calls_of(entry)) {
+      if (const std::string text = call.text(read.sm_count); !text.empty()) {
+        sizes.push_back(text);
+        named.push_back(fmt::format("{} is called with {}.\n", entry.name, text));
+      }
+    }
+  }
+  const bool are_alike = sizes.size() > 1 && sizes.size() == read.entries.size() &&
+                         std::equal(sizes.begin() + 1, sizes.end(), sizes.begin());
+  return are_alike ? fmt::format("Each function is called with {}.\n", sizes[0]) : join(named, "");
+}
+
 Json compare_outputs(const Paths& paths, const LabInfo& lab, const std::string& folder) {
   Command command = make_command({paths.program("judge-" + lab.id), "--compare", folder});
   command.time_limit_seconds = 600;

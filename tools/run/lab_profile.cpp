@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "judge/runs.hpp"
+#include "run/kernel_run.hpp"
 #include "run/lab_needs.hpp"
 #include "run/own_model.hpp"
 #include "support/paths.hpp"
@@ -63,9 +64,10 @@ LabProfile profile_lab(Runner runner, const LabInfo& lab, const std::string& scr
   runner.gpu.is_profiled = true;
   runner.gpu.environment.push_back(student_files_setting(lab.sources));
   const ScratchFolder folder(scratch);
-  const Outcome outcome = runner.run_unjudged(
-      lab, folder.path(), plan ? runner.fit_to_gpu(lab, *plan, false) : runner.plan_for(lab));
-  return {outcome, read_profile(account_file(folder.path()))};
+  const Json fitted = plan ? runner.fit_to_gpu(lab, *plan, false) : runner.plan_for(lab);
+  const Outcome outcome = runner.run_unjudged(lab, folder.path(), fitted);
+  return {outcome, read_profile(account_file(folder.path())),
+          is_kernel_lab(lab) && outcome.succeeded() ? sizes_of_calls(fitted) : ""};
 }
 
 Runner on_virtual_gpu(Runner runner, const LabInfo& lab) {

@@ -30,6 +30,13 @@ TEST_F(KernelLabs, AStepThatTheGpuIsTooOldForIsSkippedWithItsReason) {
               "Step 3 needs compute capability 8.0, and this GPU has 7.5");
 }
 
+TEST_F(KernelLabs, AProfileNamesItsSizesAndTheRowsOfAFragment) {
+  set_built_lab("17-tensor-cores", "solution-17-tensor-cores");
+  const Reply reply = warplab({"profile", "17", "--gpu", "a100", "--json"});
+  EXPECT_SAYS(reply.err, "Each function is called with m = 13,824, n = 128, k = 128.");
+  EXPECT_SAYS(reply.json()["launches"].at(0)["advice"].compact(), "short rows of a fragment");
+}
+
 TEST_F(KernelLabs, OneThatTheToolkitIsTooOldForIsSkippedAndTheOthersRun) {
   set_paths("nvcc_targets", "50 53");
   const Reply reply = warplab({"tour", "12", "17", "--gpu", "jetson-nano"});

@@ -111,6 +111,38 @@ TEST(Profiles, AKernelThatFaultsAndAProgramWithoutKernelsAreSaidToBeSo) {
               "CUDA refused 1 call or launch");
 }
 
+TEST(Profiles, TheConflictsOfAFragmentAreStallsForSharedMemory) {
+  const Bench bench;
+  bench.use_real_programs();
+  bench.write("fragments.cu", R"(
+    #include <mma.h>
+    using namespace nvcuda::wmma;
+    __global__ void multiply(float* out) {
+      __shared__ alignas(32) half tile[256][64];
+      fragment<matrix_a, 16, 16, 16, half, row_major> a;
+      fragment<matrix_b, 16, 16, 16, half, row_major> b;
+      fragment<accumulator, 16, 16, 16, float> c;
+      fill_fragment(b, 1);
+      fill_fragment(c, 0);
+      for (int i = 0; i < 256; ++i) {
+        load_matrix_sync(a, tile[i % 16 * 16], 64);
+        mma_sync(c, a, b, c);
+      }
+      store_matrix_sync(out, c, 16, mem_row_major);
+    }
+    int main() {
+      float* out;
+      cudaMalloc(&out, 1024);
+      multiply<<<132, 512>>>(out);
+    })");
+  const std::string text =
+      unwrapped(bench.warplab({"profile", "fragments.cu", "--gpu", "h100"}).out);
+  const std::string advice = "8-way bank conflict on `tile`, ~";
+  ASSERT_TRUE(contains(text, advice)) << text;
+  EXPECT_GE(std::stoi(text.substr(text.find(advice) + advice.size())), 50) << text;
+  EXPECT_SAYS(text, "% mio_throttle");
+}
+
 TEST(Profiles, OneShortWarpOccupiesOneSlot) {
   const Bench bench;
   bench.use_real_programs();

@@ -10,6 +10,7 @@
 #include "vgpu/decode/data_flow.hpp"
 #include "vgpu/profile/advice.hpp"
 #include "vgpu/profile/divergence.hpp"
+#include "vgpu/ptxas/tensor_costs.hpp"
 #include "warplab/numbers.hpp"
 
 namespace warplab::vgpu {
@@ -29,7 +30,8 @@ struct Culprit {
 };
 
 // The heaviest line first. Code without lines, as in the toolkit's functions, comes last.
-std::vector<Culprit> find_culprits(const Evidence& evidence, FunctionRef<double(int)> weight_of) {
+std::vector<Culprit> find_culprits(const Evidence& evidence,
+                                   const std::function<double(int)>& weight_of) {
   const Program& program = *evidence.kernel.program;
   const auto key_of = [&kernel = evidence.kernel](int pc) {
     return std::make_pair(kernel.place_of(pc).file, kernel.place_of(pc).line);
@@ -41,7 +43,10 @@ std::vector<Culprit> find_culprits(const Evidence& evidence, FunctionRef<double(
       Culprit& line = lines[key_of(pc)];
       line.pc = line.pc < 0 || weight > weight_of(line.pc) ? pc : line.pc;
       line.weight += weight;
-      line.has = [=](int other) { return key_of(other) == key_of(pc) && weight_of(other) > 0; };
+      line.has = [=, &program](int other) {
+        return key_of(other) == key_of(pc) &&
+               (weight_of(other) > 0 || is_timed_as_ldmatrix(program.code[other]));
+      };
     }
   }
   std::vector<Culprit> culprits;
@@ -81,6 +86,13 @@ std::string shared_name(const Program& program, const WorstRequest& request) {
 bool moves_fragment(const Instruction& instruction) {
   return instruction.statement != nullptr &&
          is_one_of(first_word(*instruction.statement), "wmma", "ldmatrix", "stmatrix");
+}
+
+std::string lanes_text(const Instruction& instruction, std::optional<S64> stride) {
+  if (moves_fragment(instruction)) {
+    return "short rows of a fragment";
+  }
+  return stride ? fmt::format("lanes {} bytes apart", with_commas(*stride)) : "scattered lanes";
 }
 
 const char* cure_of_stride(const Instruction& instruction, std::optional<S64> stride) {
@@ -128,9 +140,8 @@ class Rules {
           fmt::format(
               "uncoalesced {}, with {} that take {:.1f} sectors a request where {:.1f} would do",
               kernel_.instruction(line.pc).kind == Kind::kLoad ? "load" : "store",
-              stride ? fmt::format("lanes {} bytes apart", with_commas(*stride))
-                     : "scattered lanes",
-              ratio(own.units, own.count), ratio(own.ideal_units, own.count)),
+              lanes_text(kernel_.instruction(line.pc), stride), ratio(own.units, own.count),
+              ratio(own.ideal_units, own.count)),
           cure_of_stride(kernel_.instruction(line.pc), stride), 8);
     }
   }

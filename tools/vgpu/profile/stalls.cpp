@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "support/sorting.hpp"
+#include "vgpu/ptxas/tensor_costs.hpp"
 
 namespace warplab::vgpu {
 namespace {
@@ -12,6 +13,12 @@ constexpr std::size_t kMostTracedIssues = 12000;
 constexpr std::size_t kMostBlockRuns = 200000;
 
 bool leaves_sm(const MemoryAccess& access) { return (access.global | access.local) != 0; }
+
+// It goes through the MIO queue, as an access to shared memory does.
+bool is_queued(const Instruction& instruction) {
+  return is_one_of(instruction.cost.unit, Unit::kShuffle, Unit::kSpecialFunction, Unit::kConvert) ||
+         is_timed_as_ldmatrix(instruction);
+}
 
 // Why the warp cannot go on straight after `instruction`, which is no access to memory.
 Stall reason_of_hold(const Instruction& instruction, bool has_jumped) {
@@ -30,9 +37,7 @@ Stall reason_of_hold(const Instruction& instruction, bool has_jumped) {
   if (instruction.cost.unit == Unit::kControl || instruction.cost.holds_warp) {
     return has_jumped && !instruction.cost.is_short_skip ? Stall::kBranchResolving : Stall::kWait;
   }
-  return is_one_of(instruction.cost.unit, Unit::kShuffle, Unit::kSpecialFunction, Unit::kConvert)
-             ? Stall::kMioThrottle
-             : Stall::kMathPipeThrottle;
+  return is_queued(instruction) ? Stall::kMioThrottle : Stall::kMathPipeThrottle;
 }
 
 // The model holds a warp until its access has been taken. A GPU has a queue before that, so only a
@@ -59,10 +64,7 @@ Stall reason_of_result(const Instruction& instruction, const MemoryAccess& acces
     return leaves_sm(access) ? Stall::kLongScoreboard : Stall::kShortScoreboard;
   }
   const bool is_one_step = instruction.cost.issue_slots < 8;
-  return is_one_step && is_one_of(instruction.cost.unit, Unit::kShuffle, Unit::kSpecialFunction,
-                                  Unit::kConvert)
-             ? Stall::kShortScoreboard
-             : Stall::kWait;
+  return is_one_step && is_queued(instruction) ? Stall::kShortScoreboard : Stall::kWait;
 }
 
 S64 start_of_waits(const CycleTrace::Issue& issue) {

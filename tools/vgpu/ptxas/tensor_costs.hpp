@@ -9,6 +9,12 @@ inline bool is_matrix_or_async(const Instruction& instruction) {
   return is_one_of(instruction.kind, Kind::kMatrix, Kind::kAsync) || instruction.is_async;
 }
 
+// Whether it has the time of an ldmatrix. The loads that follow have its accesses, and are free.
+inline bool is_timed_as_ldmatrix(const Instruction& instruction) {
+  return instruction.cost.unit == Unit::kTensor &&
+         instruction.variant<MatrixStep>() != MatrixStep::kProduct;
+}
+
 // The times of Unit::kTensor and Unit::kCopy depend on the model, and are in timing/.
 inline Cost matrix_or_async_cost(const Instruction& instruction) {
   if (instruction.kind != Kind::kMatrix) {

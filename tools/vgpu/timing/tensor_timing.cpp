@@ -1,6 +1,7 @@
 #include "vgpu/timing/tensor_timing.hpp"
 
 #include "hardware/peaks.hpp"
+#include "vgpu/ptxas/tensor_costs.hpp"
 #include "vgpu/timing/access_patterns.hpp"
 
 namespace warplab::vgpu {
@@ -55,7 +56,7 @@ LoadStoreUnit::Times TensorTiming::execute(Warp& warp, MemoryAccess& access,
   if (is_skipped || warp.is_diverged()) {
     return {cycle, cycle};
   }
-  if (instruction.variant<MatrixStep>() != MatrixStep::kProduct) {
+  if (is_timed_as_ldmatrix(instruction)) {
     return load_matrices(warp, instruction, load_store, cycle);
   }
   const ProductCycles cycles =
