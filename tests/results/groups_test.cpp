@@ -59,6 +59,17 @@ TEST_F(Groups, OneCanvasSubmissionMarksEveryMember) {
   EXPECT_FALSE(contains(said, "not found in the gradebook")) << said;
 }
 
+TEST_F(Groups, ADashInAFirstNameMakesNoGroupAndOneInAGroupsNameDoesNoHarm) {
+  hand_in("Team-1-Ann Lee_1_assignsubmission_file/", "int a = 1;");
+  hand_in("Team-1-Bo Li_2_assignsubmission_file/", "int a = 1;");
+  hand_in("Mary-Ann Roe_3_assignsubmission_file/", "int a = 2;");
+  hand_in("Mary-Jo Dow_4_assignsubmission_file/", "int a = 2;");
+  take_in();
+  grade();
+  EXPECT_FALSE(contains(file("out/matches.csv"), "Team"));
+  EXPECT_SAYS(file("out/matches.csv"), "Mary-Jo");
+}
+
 TEST_F(Groups, MembersAreNoCopiesOfEachOtherButAnOutsiderIs) {
   hand_in("Team A-Ann Lee_1_assignsubmission_file/", "int a = 1;");
   hand_in("Team A-Bo Li_2_assignsubmission_file/", "int a = 1;");

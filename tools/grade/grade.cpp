@@ -102,7 +102,7 @@ class DeliveryNews {
     if (!options.gradebook.empty()) {
       book_ = read_gradebook(options.gradebook, options.column);
       if (any_of(grading.labs, [&](const LabInfo& lab) { return deadlines.count(lab.id) != 0; })) {
-        check_worksheet_times(*book_, options.gradebook);
+        check_worksheet_times(*book_);
       }
     }
     if (!options.gradescope_metadata.empty()) {

@@ -14,8 +14,6 @@
 #include "grade/lists.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
-#include "warplab/encoding.hpp"
-#include "warplab/files.hpp"
 
 namespace warplab {
 namespace {
@@ -58,20 +56,16 @@ std::string stated_maximum(const Gradebook& book) {
     const CsvRow& row = book.file.rows[at];
     const bool is_canvas = row.text(0) == "Points Possible";
     if (is_canvas || !row.text(maximum).empty()) {
-      return row.text(is_canvas ? book.column : maximum);
+      return row.text(is_canvas ? book.grade_column : maximum);
     }
   }
   return "";
 }
 
-void check(const Gradebook& book, const std::string& path, const std::string& column) {
-  if (book.file.ends_in_quotes) {
-    throw UsageError(
-        fmt::format("{} has a quote in row {} that is never closed.", path, book.file.rows.size()));
-  }
+void require_column_of_grades(const Gradebook& book, const std::string& column) {
   if (stated_maximum(book) == "(read only)" ||
       is_among(lowered(column), {"student", "id", "identifier", "full name"})) {
-    throw UsageError(fmt::format("The column \"{}\" of {} takes no grades.", column, path));
+    throw UsageError(fmt::format("The column \"{}\" of {} takes no grades.", column, book.path));
   }
 }
 
@@ -128,7 +122,7 @@ void enter_comment(Gradebook& book, const StudentRow& row, const std::string& co
 
 void enter(Gradebook& book, const StudentRow& row, const Mark& mark, char decimal,
            GradebookChanges& changes) {
-  const std::string before = book.file.rows[row.row].text(book.column);
+  const std::string before = book.file.rows[row.row].text(book.grade_column);
   const std::string after = with_mark(points_text(mark.score), '.', decimal);
   // Moodle's export has a dash where there is no mark.
   const bool has_mark = !before.empty() && before != "-";
@@ -146,7 +140,7 @@ void enter(Gradebook& book, const StudentRow& row, const Mark& mark, char decima
     changes.kept.push_back(
         fmt::format("{}: {} stays, as the score of {} lacks a lab", row.label(), before, after));
   } else {
-    book.file.set(row.row, book.column, after);
+    book.file.set(row.row, book.grade_column, after);
     enter_comment(book, row, mark.comment);
     ++changes.filled;
     if (differs) {
@@ -161,31 +155,23 @@ void enter(Gradebook& book, const StudentRow& row, const Mark& mark, char decima
 }  // namespace
 
 Gradebook read_gradebook(const std::string& path, const std::string& column) {
-  const Converted utf8 = to_utf8(read_raw(path));
-  if (!utf8.is_valid || utf8.text.find('\0') != std::string::npos) {
-    throw UsageError(path + " is not a CSV file. Export or save it as CSV, in UTF-8.");
-  }
   CsvRow widest;
   bool is_named = false;
-  for (const char delimiter : kCsvDelimiters) {
-    const CsvFile file = parse_csv(utf8.text, delimiter);
-    for (std::size_t row = 0; row < file.rows.size() && row <= kMaxRowsAboveHeader; ++row) {
-      const std::vector<std::size_t> columns = columns_named(file.rows[row], column);
-      if (columns.size() > 1) {
-        throw UsageError(fmt::format("{} has several columns \"{}\". Give one's whole title:\n{}",
-                                     path, column, titles_of(file.rows[row])));
-      }
-      if (columns.size() == 1) {
-        Gradebook book = {file, row, columns[0]};
-        // A title above the table may have the column's name too.
-        is_named = true;
-        if (!student_rows(book).empty()) {
-          check(book, path, column);
-          return book;
-        }
-      }
-      widest = file.rows[row].cells.size() > widest.cells.size() ? file.rows[row] : widest;
+  const std::optional<Sheet> sheet = find_sheet(path, [&](const Sheet& tried) {
+    const std::size_t columns = columns_named(tried.titles(), column).size();
+    if (columns > 1) {
+      throw UsageError(fmt::format("{} has several columns \"{}\". Give one's whole title:\n{}",
+                                   path, column, titles_of(tried.titles())));
     }
+    is_named = is_named || columns == 1;
+    widest = tried.titles().cells.size() > widest.cells.size() ? tried.titles() : widest;
+    // A title above the table may have the column's name too.
+    return columns == 1 && !student_rows(tried).empty();
+  });
+  if (sheet) {
+    Gradebook book = {*sheet, columns_named(sheet->titles(), column)[0]};
+    require_column_of_grades(book, column);
+    return book;
   }
   if (is_named) {
     throw UsageError(path +

@@ -5,15 +5,13 @@
 #include <vector>
 
 #include "grade/intake/roster.hpp"
+#include "grade/intake/sheet.hpp"
 #include "grade/records/score.hpp"
-#include "support/csv.hpp"
 
 namespace warplab {
 
-struct Gradebook {
-  CsvFile file;
-  std::size_t header;  // The row.
-  std::size_t column;  // The one to fill in.
+struct Gradebook : Sheet {
+  std::size_t grade_column;  // The one to fill in.
 };
 
 struct Mark {

@@ -24,7 +24,7 @@ std::string participant_id(std::string cell) {
   return start != std::string::npos && is_digits(cell.substr(start)) ? cell.substr(start) : "";
 }
 
-bool starts_with_participants(const Gradebook& book) {
+bool starts_with_participants(const Sheet& book) {
   std::vector<std::string> words;
   for (std::size_t row = book.header + 1; row < book.file.rows.size(); ++row) {
     if (const std::string cell = book.file.rows[row].text(0); !cell.empty()) {
@@ -46,8 +46,8 @@ std::string StudentRow::label() const {
   return id.empty() ? name : fmt::format("{} ({})", name, id);
 }
 
-std::size_t column_titled(const Gradebook& book, const std::vector<std::string>& titles) {
-  const CsvRow& header = book.file.rows[book.header];
+std::size_t column_titled(const Sheet& book, const std::vector<std::string>& titles) {
+  const CsvRow& header = book.titles();
   for (std::size_t column = 0; column < header.cells.size(); ++column) {
     if (is_among(folded(header.text(column)), titles)) {
       return column;
@@ -56,7 +56,7 @@ std::size_t column_titled(const Gradebook& book, const std::vector<std::string>&
   return std::string::npos;
 }
 
-std::vector<StudentRow> student_rows(const Gradebook& book) {
+std::vector<StudentRow> student_rows(const Sheet& book) {
   std::size_t id = column_titled(book, {"id", "identifier"});
   std::size_t name = column_titled(book, {"student", "full name", "name"});
   const std::size_t first = column_titled(book, {"first name", "firstname"});

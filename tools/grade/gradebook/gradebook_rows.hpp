@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "grade/gradebook/gradebook.hpp"
+#include "grade/intake/sheet.hpp"
 
 namespace warplab {
 
@@ -20,9 +20,9 @@ struct StudentRow {
 };
 
 // The column with one of these titles, which are as folded() gives them, or else npos.
-std::size_t column_titled(const Gradebook& book, const std::vector<std::string>& titles);
+std::size_t column_titled(const Sheet& book, const std::vector<std::string>& titles);
 
 // Leaves out Canvas's rows that are not students.
-std::vector<StudentRow> student_rows(const Gradebook& book);
+std::vector<StudentRow> student_rows(const Sheet& book);
 
 }  // namespace warplab

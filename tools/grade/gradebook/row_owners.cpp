@@ -45,19 +45,16 @@ RowList first_found(const std::vector<SpeltRow>& rows, const std::vector<RowTest
   return found;
 }
 
-// Some versions of Moodle give each member a folder, GROUP-NAME. So that Mary-Ann Roe is not taken
-// for Ann Roe, the group must be another's too, or be unlike a first name.
+// So that Mary-Ann Roe is not taken for Ann Roe, a group that may be a first name must be another's
+// too.
 std::vector<Spelling> names_after_group(const Student& student, const std::vector<Mark>& marks) {
   std::vector<Spelling> names;
-  const std::string& name = student.name;
-  for (std::size_t dash = name.find('-'); dash != std::string::npos && !student.id.empty();
-       dash = name.find('-', dash + 1)) {
-    const std::string group = name.substr(0, dash + 1);
-    if (group.find_first_of(" 0123456789") != std::string::npos ||
-        std::count_if(marks.begin(), marks.end(), [&](const Mark& mark) {
-          return starts_with(mark.student.name, group);
-        }) > 1) {
-      names.emplace_back(name.substr(dash + 1));
+  for (const NameInGroup& reading : names_in_group(student)) {
+    const auto is_member = [&](const Mark& mark) {
+      return starts_with(mark.student.name, reading.group + "-");
+    };
+    if (!reading.may_be_first_name || std::count_if(marks.begin(), marks.end(), is_member) > 1) {
+      names.emplace_back(reading.name);
     }
   }
   return names;

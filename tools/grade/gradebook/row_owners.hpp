@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "grade/gradebook/gradebook.hpp"
 #include "grade/gradebook/gradebook_rows.hpp"
 
 namespace warplab {

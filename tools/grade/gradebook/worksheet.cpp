@@ -6,7 +6,6 @@
 
 #include "grade/gradebook/row_owners.hpp"
 #include "grade/intake/names.hpp"
-#include "grade/intake/sheet.hpp"
 #include "grade/intake/spelling.hpp"
 #include "grade/lists.hpp"
 #include "grade/marks/local_time.hpp"
@@ -58,7 +57,7 @@ Authors authors_in(const std::vector<StudentRow>& rows, const StudentRow& own, b
 
 }  // namespace
 
-void check_worksheet_times(const Gradebook& book, const std::string& path) {
+void check_worksheet_times(const Gradebook& book) {
   const WorksheetTimes times(book);
   for (const StudentRow& row : student_rows(book)) {
     const CsvRow& cells = book.file.rows[row.row];
@@ -71,8 +70,7 @@ void check_worksheet_times(const Gradebook& book, const std::string& path) {
       } catch (const UnreadableValue& error) {
         throw UsageError(printable(fmt::format(
             "{}: \"{}\" {}.\nOr download the worksheet again, in English, and leave it unopened.",
-            Sheet{path, book.file, book.header}.place(row.row, time.first), time.second,
-            error.what())));
+            book.place(row.row, time.first), time.second, error.what())));
       }
     }
   }

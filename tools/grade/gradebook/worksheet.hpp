@@ -10,7 +10,7 @@
 namespace warplab {
 
 // Throws UsageError for a time that cannot be read. `path` is the book's, for the message.
-void check_worksheet_times(const Gradebook& book, const std::string& path);
+void check_worksheet_times(const Gradebook& book);
 
 // Notes that in the records' deliveries of `labs`. Any other gradebook changes nothing.
 void learn_from_worksheet(const Gradebook& book, const std::vector<LabInfo>& labs,

@@ -88,6 +88,17 @@ std::optional<PlatformName> read_platform_name(const std::string& name, bool is_
   return moodle || is_folder ? moodle : read_canvas_name(words);
 }
 
+std::vector<NameInGroup> names_in_group(const Student& student) {
+  std::vector<NameInGroup> readings;
+  const std::string& name = student.name;
+  for (std::size_t dash = name.find('-'); dash != std::string::npos && !student.id.empty();
+       dash = name.find('-', dash + 1)) {
+    readings.push_back(
+        {name.substr(0, dash), name.substr(dash + 1), name.find_first_of(" 0123456789") > dash});
+  }
+  return readings;
+}
+
 std::string original_name(const std::string& name) {
   std::string plain = lowered(name);
   if (ends_with(plain, ".txt") && plain.find('.') < plain.size() - 4) {

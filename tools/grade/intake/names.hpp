@@ -18,6 +18,16 @@ struct PlatformName {
 // Nothing if neither Canvas nor Moodle made this name. Only Moodle makes folders.
 std::optional<PlatformName> read_platform_name(const std::string& name, bool is_folder);
 
+// Some versions of Moodle give each member of a group a folder, GROUP-NAME.
+struct NameInGroup {
+  std::string group;
+  std::string name;
+  bool may_be_first_name;  // As the "group" of Mary-Ann Roe is.
+};
+
+// One way to read the student's name for each dash in it.
+std::vector<NameInGroup> names_in_group(const Student& student);
+
 // In lower case, and without what an upload, a download or Notepad adds: "Lab-2.CU", "lab-UUID.cu",
 // "lab (1).cu" and "lab.cu.txt" all give "lab.cu".
 std::string original_name(const std::string& name);

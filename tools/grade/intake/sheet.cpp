@@ -28,15 +28,15 @@ bool is_header_row(const CsvRow& row, const std::vector<std::string>& titles) {
   return known >= 2;
 }
 
+std::string not_utf8(const std::string& path) {
+  return path + " is not a CSV file in UTF-8. Save it as \"CSV UTF-8\".";
+}
+
 // A cell past the header is the sign of a delimiter in a cell without quotes.
-void check_shape(const Sheet& sheet) {
+void check_width(const Sheet& sheet) {
   const std::vector<CsvRow>& rows = sheet.file.rows;
-  if (sheet.file.ends_in_quotes) {
-    throw UsageError(
-        fmt::format("{} has a quote in row {} that is never closed.", sheet.path, rows.size()));
-  }
   for (std::size_t row = sheet.header; row < rows.size(); ++row) {
-    for (std::size_t at = rows[sheet.header].cells.size(); at < rows[row].cells.size(); ++at) {
+    for (std::size_t at = sheet.titles().cells.size(); at < rows[row].cells.size(); ++at) {
       if (!rows[row].text(at).empty()) {
         throw UsageError(fmt::format(
             "{} is past the last column. Put quotes around a cell that has a \"{}\" in it.",
@@ -52,8 +52,8 @@ std::string plain_title(const std::string& title) { return replace_all(folded(ti
 
 std::size_t Sheet::column(const std::string& title) const {
   std::size_t found = std::string::npos;
-  for (std::size_t at = 0; at < file.rows[header].cells.size(); ++at) {
-    if (plain_title(file.rows[header].text(at)) != title) {
+  for (std::size_t at = 0; at < titles().cells.size(); ++at) {
+    if (plain_title(titles().text(at)) != title) {
       continue;
     }
     if (found != std::string::npos) {
@@ -65,29 +65,46 @@ std::size_t Sheet::column(const std::string& title) const {
 }
 
 std::string Sheet::place(std::size_t row, std::size_t column) const {
-  const std::string title = file.rows[header].text(column);
+  const std::string title = titles().text(column);
   return fmt::format("{}, cell {}{}{}", path, column_letters(column), row + 1,
                      title.empty() ? "" : " (" + title + ")");
 }
 
-Sheet read_sheet(const std::string& path, const std::vector<std::string>& titles) {
+std::optional<Sheet> find_sheet(const std::string& path,
+                                FunctionRef<bool(const Sheet&)> has_header) {
   const Converted utf8 = to_utf8(read_raw(path));
-  if (!utf8.is_valid || !convert(utf8.text, "UTF-8", "UTF-8").is_valid ||
-      utf8.text.find('\0') != std::string::npos) {
-    throw UsageError(path + " is not a CSV file in UTF-8. Save it as \"CSV UTF-8\".");
+  if (!utf8.is_valid || utf8.text.find('\0') != std::string::npos) {
+    throw UsageError(not_utf8(path));
   }
   for (const char delimiter : kCsvDelimiters) {
     Sheet sheet = {path, parse_csv(utf8.text, delimiter), 0};
     for (; sheet.header < sheet.file.rows.size() && sheet.header <= kMaxRowsAboveHeader;
          ++sheet.header) {
-      if (is_header_row(sheet.file.rows[sheet.header], titles)) {
-        check_shape(sheet);
-        return sheet;
+      if (!has_header(sheet)) {
+        continue;
       }
+      if (sheet.file.ends_in_quotes) {
+        throw UsageError(fmt::format("{} has a quote in row {} that is never closed.", path,
+                                     sheet.file.rows.size()));
+      }
+      return sheet;
     }
   }
-  throw UsageError(fmt::format("{} has no header. It needs at least two of these columns: {}.",
-                               path, join(titles, ", ")));
+  return std::nullopt;
+}
+
+Sheet read_sheet(const std::string& path, const std::vector<std::string>& titles) {
+  const std::optional<Sheet> sheet =
+      find_sheet(path, [&](const Sheet& tried) { return is_header_row(tried.titles(), titles); });
+  if (!sheet) {
+    throw UsageError(fmt::format("{} has no header. It needs at least two of these columns: {}.",
+                                 path, join(titles, ", ")));
+  }
+  if (!convert(sheet->file.bytes(), "UTF-8", "UTF-8").is_valid) {
+    throw UsageError(not_utf8(path));
+  }
+  check_width(*sheet);
+  return *sheet;
 }
 
 }  // namespace warplab

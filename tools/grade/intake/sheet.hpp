@@ -1,10 +1,12 @@
 // A table that an instructor keeps in a spreadsheet, and saves as CSV.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "support/csv.hpp"
+#include "support/function_ref.hpp"
 
 namespace warplab {
 
@@ -16,6 +18,8 @@ struct Sheet {
   CsvFile file;
   std::size_t header;  // The row.
 
+  const CsvRow& titles() const { return file.rows[header]; }
+
   // The column with that plain title, or npos. Throws UsageError if there are two.
   std::size_t column(const std::string& title) const;
 
@@ -23,8 +27,11 @@ struct Sheet {
   std::string place(std::size_t row, std::size_t column) const;
 };
 
-// The header is the first row that has two of the plain `titles`, with whichever delimiter. Throws
-// UsageError or FileError.
+// Tries each delimiter, and each of the first rows as the header. Throws UsageError or FileError.
+std::optional<Sheet> find_sheet(const std::string& path,
+                                FunctionRef<bool(const Sheet&)> has_header);
+
+// The header is the first row that has two of the plain `titles`. Throws UsageError or FileError.
 Sheet read_sheet(const std::string& path, const std::vector<std::string>& titles);
 
 }  // namespace warplab

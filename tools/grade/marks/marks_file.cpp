@@ -10,6 +10,7 @@
 #include "grade/intake/names.hpp"
 #include "grade/intake/sheet.hpp"
 #include "grade/lists.hpp"
+#include "grade/marks/cell_numbers.hpp"
 #include "grade/records/score.hpp"
 #include "support/bytes.hpp"
 #include "support/errors.hpp"
@@ -33,33 +34,6 @@ std::vector<std::string> mark_titles() {
   std::vector<std::string> titles = entry_titles();
   titles.insert(titles.begin(), {"student", "name", "lab"});
   return titles;
-}
-
-// Nothing if `cell` is not a number, with a decimal point or comma.
-std::optional<double> number_in(const std::string& cell) {
-  std::string text = replace_all(replace_all(cell, "\u2212", "-"), ",", ".");
-  text.erase(0, text.find_first_not_of('\''));
-  const std::string size = text.substr(starts_with(text, "-") || starts_with(text, "+") ? 1 : 0);
-  const std::size_t point = std::min(size.find('.'), size.size());
-  if (!is_digits(std::string(size).erase(point, 1))) {
-    return std::nullopt;
-  }
-  if (size.size() - point == 4 && point > 0 && size[0] != '0') {
-    throw UnreadableValue("may have a thousands separator. Write at most two decimals");
-  }
-  return std::stod(text);
-}
-
-double number_between(const std::string& cell, double least, double most) {
-  const std::optional<double> number = number_in(cell);
-  if (!number) {
-    throw UnreadableValue("is not a number");
-  }
-  if (*number < least || *number > most) {
-    throw UnreadableValue(
-        fmt::format("is not from {} to {}", points_text(least), points_text(most)));
-  }
-  return *number;
 }
 
 // A spreadsheet drops the leading zeros of a key that is a number.
@@ -113,7 +87,7 @@ class MarksReader {
 
  private:
   void check_header() {
-    const CsvRow& header = sheet_.file.rows[sheet_.header];
+    const CsvRow& header = sheet_.titles();
     // Another column may then be that one, under a new title.
     const bool lacks_a_column = any_of(entry_titles(), [&](const std::string& title) {
       return columns_[title] == std::string::npos;
@@ -289,7 +263,7 @@ void add_mark_rows(const std::string& out, const ClassMarks& marks,
   }
   Sheet sheet = read_sheet(path, mark_titles());
   const std::size_t rows_before = sheet.file.rows.size();
-  const std::size_t width = sheet.file.rows[sheet.header].cells.size();
+  const std::size_t width = sheet.titles().cells.size();
   const std::map<std::string, std::size_t> columns = {{"student", sheet.column("student")},
                                                       {"name", sheet.column("name")},
                                                       {"lab", sheet.column("lab")}};

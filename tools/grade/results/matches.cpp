@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "course/pristine.hpp"
+#include "grade/intake/names.hpp"
 #include "grade/lists.hpp"
 #include "support/text.hpp"
 #include "warplab/files.hpp"
@@ -24,16 +25,14 @@ constexpr const char* kLeftOut = " ; { } ( ) const constexpr ";
 // Two students may well give the same answer of a few words.
 constexpr std::size_t kLeastTellingBytes = 40;
 
-// Some versions of Moodle give each member a folder, GROUP-NAME. A first name has no space or
-// digit.
+// Those of one party are not flagged for equal work, so only a clear group counts.
 std::string party_of(const StudentRecord& record, const LabInfo& lab) {
   const Student& student = record.student;
   std::string group = record.delivery_of({lab}).authors.group;
-  const std::string start = student.name.substr(0, student.name.find('-'));
-  if (group.empty() && !student.id.empty() && start != student.name &&
-      contains(student.name.substr(start.size()), " ") &&
-      start.find_first_of(" 0123456789") != std::string::npos) {
-    group = start;
+  for (const NameInGroup& reading : names_in_group(student)) {
+    if (group.empty() && !reading.may_be_first_name && contains(reading.name, " ")) {
+      group = reading.group;
+    }
   }
   return group.empty() ? "student " + student.key : "group " + group;
 }
