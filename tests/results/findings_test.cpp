@@ -48,6 +48,19 @@ TEST(LabFindings, CountOnlyIfTheyAreErrorsWithALineOfTheStudents) {
             "Error: A race.\n  Written at main.cu:7\n  Written at mine.cu:7\n");
 }
 
+TEST(LabFindings, DoNotQuoteTheHarness) {
+  const std::string file = "/course/common/src/kernel_lab/arguments.cpp";
+  const std::string lines = "  Allocated at " + file + ":9\n    | cudaMalloc(&data, bytes);\n";
+  Json finding = reported_race({"mine.cu"});
+  Json mentions = finding["mentions"];
+  mentions.push(Json::object(
+      {{"what", "Allocated"}, {"file", file}, {"place", file + ":9"}, {"text", lines}}));
+  finding.set("mentions", mentions).set("text", finding["text"].text() + lines + "  A cure.\n");
+  EXPECT_EQ(blamed(finding).at(0)["text"].text(),
+            "Error: A race.\n  Written at mine.cu:7\n  That is an array which the lab passes in.\n "
+            " A cure.\n");
+}
+
 TEST(LabFindings, BelongToTheStepThatWasRunning) {
   const Json finding = reported_race({"mine.cu"});
   const auto step_between = [&](const std::string& before, const std::string& after) {

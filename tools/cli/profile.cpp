@@ -139,6 +139,7 @@ ProfiledRun profile_students_lab(const Paths& paths, const ProfileOptions& optio
   announce_simulation(gpu);
   const LabProfile run =
       profile_lab(runner, lab, fmt::format("{}/profile-{}", paths.build, getpid()), plan);
+  std::cerr << printable(run.sizes);
   if (!run.outcome.succeeded()) {
     std::cerr << printable(head(run.outcome.output, 40, 400))
               << fmt::format("The lab did not finish. Next: ./warplab check {}\n", lab.word());
@@ -146,6 +147,15 @@ ProfiledRun profile_students_lab(const Paths& paths, const ProfileOptions& optio
   return {run.profile,
           run.outcome.succeeded() ? kExitPassed : kExitNotPassed,
           {shell_line({paths.program("lab-" + lab.id), "--plan", plan ? options.plan : own_plan})}};
+}
+
+bool defines_main(const std::string& source) {
+  const std::vector<std::string> lines = split(source, '\n');
+  return std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
+    const std::string squeezed = replace_all(replace_all(line, " ", ""), "\t", "");
+    return starts_with(squeezed, "intmain(") || starts_with(squeezed, "automain(") ||
+           starts_with(squeezed, "main(");
+  });
 }
 
 // A lab's own file stands for its lab, unless it is a whole program.
@@ -156,7 +166,7 @@ bool names_lab(const Paths& paths, const std::string& word) {
   const std::vector<LabInfo> labs = read_lab_folders(paths.course);
   return std::any_of(labs.begin(), labs.end(), [&](const LabInfo& lab) {
     return lab.is_handed_in(base_name(word)) && base_name(folder_of(real_path(word))) == lab.id &&
-           !contains(read_text(word), "int main(");
+           !defines_main(read_text(word));
   });
 }
 

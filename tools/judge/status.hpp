@@ -13,6 +13,9 @@ enum class Status : std::uint8_t { kSkip, kPass, kTodo, kFail, kError };
 
 constexpr std::array<const char*, 5> kStatusNames = {"skip", "pass", "todo", "fail", "error"};
 
+// Ends the id of the check that compares the outputs of a kernel lab's function.
+constexpr const char* kResultsSuffix = "_results";
+
 inline const char* name_of(Status status) { return kStatusNames[static_cast<std::size_t>(status)]; }
 
 // A name that is none of the five is the machine's fault.

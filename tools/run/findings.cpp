@@ -25,24 +25,23 @@ bool is_in_students_file(const LabInfo& lab, const Json& mention) {
                      [&](const std::string& source) { return base_name(source) == name; });
 }
 
-// The harness's line of source, which follows its place, tells a student nothing.
-std::string without_harness_source(std::string text, const std::string& place) {
-  const std::size_t start = text.find("Allocated at " + place);
-  const std::size_t end = text.find('\n', text.find('\n', start) + 1);
-  return start == std::string::npos
-             ? text
-             : text.replace(start, end - start, "That is an array which the lab passes in.");
+// The harness's line of source tells a student nothing.
+bool is_allocation_by_harness(const Json& mention) {
+  return mention["what"].text() == "Allocated" &&
+         contains(mention["file"].text(), "common/src/kernel_lab/");
 }
 
 // The program may have been built in a sandbox or a scratch folder, whose paths mean nothing later.
 std::string with_short_places(const Json& finding) {
   std::string text = finding["text"].text();
   for (const Json& mention : finding["mentions"].items()) {
-    const std::string place = mention["place"].text();
-    if (contains(mention["file"].text(), "common/src/kernel_lab/")) {
-      text = without_harness_source(text, place);
+    if (is_allocation_by_harness(mention)) {
+      text = replace_all(text, mention["text"].text(),
+                         "  That is an array which the lab passes in.\n");
     }
-    if (!place.empty()) {
+  }
+  for (const Json& mention : finding["mentions"].items()) {
+    if (const std::string place = mention["place"].text(); !place.empty()) {
       text = replace_all(text, place, base_name(place));
     }
   }
@@ -103,11 +102,11 @@ void add_checker_checks(const Json& verdict, std::vector<CheckResult>& checks) {
     const int step = texts.first;
     const std::string id =
         step == texts_by_step.begin()->first ? kCheckerId : kCheckerLaterId + std::to_string(step);
-    checks.insert(std::find_if(checks.begin(), checks.end(),
-                               [&](const CheckResult& check) {
-                                 return check.step > step ||
-                                        (check.step == step && !ends_with(check.id, "_results"));
-                               }),
+    // A wrong result is shown first, and then the finding that explains it.
+    const auto comes_later = [&](const CheckResult& check) {
+      return check.step > step || (check.step == step && !ends_with(check.id, kResultsSuffix));
+    };
+    checks.insert(std::find_if(checks.begin(), checks.end(), comes_later),
                   {id, step, kCheckerName, Status::kFail, findings_message(texts.second), false});
   }
   // A starter, or a program that stopped early, has shown too little to pass.

@@ -91,6 +91,16 @@ TEST_F(Profile, ShowsOnlyTheStudentsKernelsOfALab) {
   }
 }
 
+TEST_F(Profile, TakesALabsFileForItsLabUnlessItDefinesMain) {
+  const std::string file = "labs/10-mystery-gpu/mystery_gpu.cu";
+  const auto complaint = [&](const std::string& source) {
+    bench.write(file, source);
+    return bench.warplab({"profile", file, "--plan", "plan.json"}).err;
+  };
+  EXPECT_SAYS(complaint("// There is no int main() here.\n"), "would give away");
+  EXPECT_SAYS(complaint("int main (void) {}\n"), "--plan is for a lab");
+}
+
 TEST_F(Profile, TakesTheModelOfThisMachinesGpu) {
   bench.set_built_lab("06-divergence", "solution-06-divergence");
   const std::string plan = in_course("labs/06-divergence/short-plan.json");

@@ -7,6 +7,7 @@
 #include "hardware/counters.hpp"
 #include "judge/kernel/entry_run.hpp"
 #include "judge/kernel/fouls.hpp"
+#include "judge/status.hpp"
 #include "judge/timing.hpp"
 #include "support/text.hpp"
 
@@ -106,7 +107,7 @@ void check_speed(const Evidence& run, const std::string& name) {
 void add_kernel_invariants(const Evidence& evidence) {
   for (const Entry& entry : plan_of(evidence).entries) {
     const std::string name = entry.name;
-    add_invariant(name + "_results", entry.step, entry.claim,
+    add_invariant(name + kResultsSuffix, entry.step, entry.claim,
                   [name](const Evidence& run) { check_results(run, name); });
     // A tour makes no checker's run.
     if (!entry.limits.empty() && !(evidence.is_solution() && evidence.noted("checker").is_null())) {

@@ -19,15 +19,18 @@ std::string title_of(const Finding& finding) {
 
 }  // namespace
 
+std::string Finding::text_of_mention(std::size_t index) const {
+  const Mention& mention = mentions[index];
+  const bool is_quoted_above = index > 0 && mentions[index - 1].where == mention.where;
+  const std::string source = is_quoted_above ? "" : mention.where.text();
+  return fmt::format("  {} at {}{}\n", mention.what, mention.where.name(), mention.rest) +
+         (source.empty() ? "" : "    | " + source + "\n");
+}
+
 std::string Finding::text() const {
   std::string lines = title_of(*this) + ".\n";
-  const SourceLine* quoted = nullptr;
-  for (const Mention& mention : mentions) {
-    lines += fmt::format("  {} at {}{}\n", mention.what, mention.where.name(), mention.rest);
-    if (!mention.where.text().empty() && (quoted == nullptr || !(*quoted == mention.where))) {
-      lines += "    | " + mention.where.text() + "\n";
-    }
-    quoted = &mention.where;
+  for (std::size_t i = 0; i < mentions.size(); ++i) {
+    lines += text_of_mention(i);
   }
   return lines + (cure.empty() ? "" : "  " + cure + "\n");
 }

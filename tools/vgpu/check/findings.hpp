@@ -29,6 +29,7 @@ struct Finding {
   U64 count = 0;
 
   std::string text() const;
+  std::string text_of_mention(std::size_t index) const;  // Its lines of text().
 };
 
 class Findings {

@@ -41,11 +41,13 @@ bool has_sm_id_read(const Program& program) {
 
 Json finding_json(const Finding& finding) {
   Json mentions = Json::array();
-  for (const Mention& mention : finding.mentions) {
+  for (std::size_t i = 0; i < finding.mentions.size(); ++i) {
+    const Mention& mention = finding.mentions[i];
     mentions.push(Json::object({{"what", mention.what},
                                 {"file", mention.where.file},
                                 {"line", mention.where.line},
-                                {"place", mention.where.name()}}));
+                                {"place", mention.where.name()},
+                                {"text", finding.text_of_mention(i)}}));
   }
   return Json::object({{"kind", finding.kind},
                        {"is_note", finding.is_note},
