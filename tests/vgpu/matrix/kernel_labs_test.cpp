@@ -33,7 +33,7 @@ TEST_F(KernelLabs, AStepThatTheGpuIsTooOldForIsSkippedWithItsReason) {
 TEST_F(KernelLabs, AProfileNamesItsSizesAndTheRowsOfAFragment) {
   set_built_lab("17-tensor-cores", "solution-17-tensor-cores");
   const Reply reply = warplab({"profile", "17", "--gpu", "a100", "--json"});
-  EXPECT_SAYS(reply.err, "Each function is called with m = 13,824, n = 128, k = 128.");
+  EXPECT_SAYS(reply.err, "Each function is called with k = 128, m = 13,824, n = 128.");
   EXPECT_SAYS(reply.json()["launches"].at(0)["advice"].compact(), "short rows of a fragment");
 }
 
