@@ -2,7 +2,7 @@
 # CMake before 3.16 ignores this.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 27)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 26)
 endif()
 # Looking for warnings takes a tenth of the first build, and a student can do nothing about these.
 if(NOT WARPLAB_WERROR)
