@@ -88,8 +88,11 @@ TEST(Endings, AGpuThatDiesIsNotTheStudentsFault) {
 
 TEST(Endings, AFailedAllocationIsTheStudentsIfTheGpuHasRoom) {
   const Bench bench;
-  bench.set_lab(kLab,
-                replay(std::string("mistakes/fault-allocates-a-terabyte/") + kLab) + "; exit 1");
+  const std::string name = std::string("mistakes/fault-allocates-a-terabyte/") + kLab;
+  // The recording's own record is of the next run, which left the step out.
+  Json crashed = read_document(recording(name + "/run.json"))["crashes"].at(0)["record"];
+  bench.write("crashed.json", crashed.set("format", 1).set("seed", 1).compact());
+  bench.set_lab(kLab, replay(name) + R"(; cp ")" + (bench / "crashed.json") + R"(" "$4"; exit 1)");
   const auto verdict_with = [&](long long free_mib) {
     const Json run = read_document(recording("solutions/01-device-query/run.json"));
     bench.set_probe(Json::object({{"driver_version", 13000},
