@@ -16,7 +16,7 @@ Deadline read_terms(const Json& object, Deadline terms, const std::string& other
                     Problems& problems) {
   problems.check_keys(object,
                       {"time_zone", "grace_minutes", "percent_per_day", "max_percent", other_key});
-  const auto read = [&](const char* key, const std::function<void(const Json&)>& take) {
+  const auto read = [&](const char* key, FunctionRef<void(const Json&)> take) {
     problems.attempt([&] {
       try {
         if (object.has(key)) {
