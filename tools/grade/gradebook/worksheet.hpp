@@ -9,7 +9,7 @@
 
 namespace warplab {
 
-// Throws UsageError for a time that cannot be read. `path` is the book's, for the message.
+// Throws UsageError for a time that cannot be read.
 void check_worksheet_times(const Gradebook& book);
 
 // Notes that in the records' deliveries of `labs`. Any other gradebook changes nothing.
