@@ -77,6 +77,7 @@ TEST_F(MarksFile, NamesACellThatCannotBeReadAndWritesNothing) {
            {header + "ann,2,,,,,5", "cell G3 is past the last column"},
            {header + "ann,2,\"1", "never closed"},
            {header + "ann\xE9,2,1", "CSV UTF-8"},
+           {"\xE9tudiant,lab\nann,2", "CSV UTF-8"},
            {"student,lab,overide\nann,2,1", "Did you mean override?"},
            {"student,override\nann,1", "has no column \"lab\""}}) {
     write("out/marks.csv", row.first);

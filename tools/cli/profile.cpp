@@ -12,6 +12,7 @@
 #include "course/workspace.hpp"
 #include "report/profile_report.hpp"
 #include "run/builder.hpp"
+#include "run/kernel_run.hpp"
 #include "run/lab_needs.hpp"
 #include "run/lab_profile.hpp"
 #include "run/own_model.hpp"
@@ -139,10 +140,11 @@ ProfiledRun profile_students_lab(const Paths& paths, const ProfileOptions& optio
   announce_simulation(gpu);
   const LabProfile run =
       profile_lab(runner, lab, fmt::format("{}/profile-{}", paths.build, getpid()), plan);
-  std::cerr << printable(run.sizes);
   if (!run.outcome.succeeded()) {
     std::cerr << printable(head(run.outcome.output, 40, 400))
               << fmt::format("The lab did not finish. Next: ./warplab check {}\n", lab.word());
+  } else if (is_kernel_lab(lab)) {
+    std::cerr << printable(sizes_of_calls(run.plan));
   }
   return {run.profile,
           run.outcome.succeeded() ? kExitPassed : kExitNotPassed,

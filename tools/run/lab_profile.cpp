@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "judge/runs.hpp"
-#include "run/kernel_run.hpp"
 #include "run/lab_needs.hpp"
 #include "run/own_model.hpp"
 #include "support/paths.hpp"
@@ -66,8 +65,7 @@ LabProfile profile_lab(Runner runner, const LabInfo& lab, const std::string& scr
   const ScratchFolder folder(scratch);
   const Json fitted = plan ? runner.fit_to_gpu(lab, *plan, false) : runner.plan_for(lab);
   const Outcome outcome = runner.run_unjudged(lab, folder.path(), fitted);
-  return {outcome, read_profile(account_file(folder.path())),
-          is_kernel_lab(lab) && outcome.succeeded() ? sizes_of_calls(fitted) : ""};
+  return {outcome, read_profile(account_file(folder.path())), fitted};
 }
 
 Runner on_virtual_gpu(Runner runner, const LabInfo& lab) {

@@ -12,7 +12,7 @@ namespace warplab {
 struct LabProfile {
   Outcome outcome;
   Json profile;  // Of the kernels that have a line of the student's. Null if the program left none.
-  std::string sizes;  // Of a kernel lab's calls, as lines of text.
+  Json plan;     // As it was fitted to the GPU.
 };
 
 // Runs the lab's program, which must be built, on the runner's virtual GPU. `scratch` is removed.

@@ -32,6 +32,33 @@ std::string not_utf8(const std::string& path) {
   return path + " is not a CSV file in UTF-8. Save it as \"CSV UTF-8\".";
 }
 
+std::string read_table_text(const std::string& path) {
+  const Converted utf8 = to_utf8(read_raw(path));
+  if (!utf8.is_valid || utf8.text.find('\0') != std::string::npos) {
+    throw UsageError(not_utf8(path));
+  }
+  return utf8.text;
+}
+
+std::optional<Sheet> find_table(const std::string& path, const std::string& text,
+                                FunctionRef<bool(const Sheet&)> has_header) {
+  for (const char delimiter : kCsvDelimiters) {
+    Sheet sheet = {path, parse_csv(text, delimiter), 0};
+    for (; sheet.header < sheet.file.rows.size() && sheet.header <= kMaxRowsAboveHeader;
+         ++sheet.header) {
+      if (!has_header(sheet)) {
+        continue;
+      }
+      if (sheet.file.ends_in_quotes) {
+        throw UsageError(fmt::format("{} has a quote in row {} that is never closed.", path,
+                                     sheet.file.rows.size()));
+      }
+      return sheet;
+    }
+  }
+  return std::nullopt;
+}
+
 // A cell past the header is the sign of a delimiter in a cell without quotes.
 void check_width(const Sheet& sheet) {
   const std::vector<CsvRow>& rows = sheet.file.rows;
@@ -72,36 +99,19 @@ std::string Sheet::place(std::size_t row, std::size_t column) const {
 
 std::optional<Sheet> find_sheet(const std::string& path,
                                 FunctionRef<bool(const Sheet&)> has_header) {
-  const Converted utf8 = to_utf8(read_raw(path));
-  if (!utf8.is_valid || utf8.text.find('\0') != std::string::npos) {
-    throw UsageError(not_utf8(path));
-  }
-  for (const char delimiter : kCsvDelimiters) {
-    Sheet sheet = {path, parse_csv(utf8.text, delimiter), 0};
-    for (; sheet.header < sheet.file.rows.size() && sheet.header <= kMaxRowsAboveHeader;
-         ++sheet.header) {
-      if (!has_header(sheet)) {
-        continue;
-      }
-      if (sheet.file.ends_in_quotes) {
-        throw UsageError(fmt::format("{} has a quote in row {} that is never closed.", path,
-                                     sheet.file.rows.size()));
-      }
-      return sheet;
-    }
-  }
-  return std::nullopt;
+  return find_table(path, read_table_text(path), has_header);
 }
 
 Sheet read_sheet(const std::string& path, const std::vector<std::string>& titles) {
-  const std::optional<Sheet> sheet =
-      find_sheet(path, [&](const Sheet& tried) { return is_header_row(tried.titles(), titles); });
+  const std::string text = read_table_text(path);
+  if (!convert(text, "UTF-8", "UTF-8").is_valid) {
+    throw UsageError(not_utf8(path));
+  }
+  const std::optional<Sheet> sheet = find_table(
+      path, text, [&](const Sheet& tried) { return is_header_row(tried.titles(), titles); });
   if (!sheet) {
     throw UsageError(fmt::format("{} has no header. It needs at least two of these columns: {}.",
                                  path, join(titles, ", ")));
-  }
-  if (!convert(sheet->file.bytes(), "UTF-8", "UTF-8").is_valid) {
-    throw UsageError(not_utf8(path));
   }
   check_width(*sheet);
   return *sheet;
