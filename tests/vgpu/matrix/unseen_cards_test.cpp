@@ -97,10 +97,12 @@ void check_solutions_on(const Bench& bench, const std::string& model, int seed, 
 TEST(UnseenCards, NeverFailTheSolutions) {
   const char* wanted = std::getenv("WARPLAB_SURVEY_RUNS");
   const int runs = wanted != nullptr ? std::stoi(wanted) : 12;
+  const char* start = std::getenv("WARPLAB_SURVEY_FIRST");
+  const int first = start != nullptr ? std::stoi(start) : 0;
   const std::vector<std::vector<std::string>> kinds = {test_models("misbehaving"),
                                                        test_models("published")};
   SurveyTally tally;
-  for (int run = 0; run < runs; ++run) {
+  for (int run = first; run < first + runs; ++run) {
     const std::vector<std::string>& models = kinds[run % 2];
     const std::size_t turn = run / 2;
     std::string model = models[turn % models.size()];
