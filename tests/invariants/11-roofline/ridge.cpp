@@ -15,6 +15,7 @@ namespace warplab {
 namespace {
 
 // Near the ridge, memory and arithmetic do not overlap perfectly. With none, a kernel gets half.
+// Times include the launch, so each point has step 2's bytes or step 3's FMAs, at least.
 constexpr double kLeastShareOfRoof = 0.5;
 
 struct Ceilings {

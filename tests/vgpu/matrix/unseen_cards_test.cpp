@@ -123,5 +123,19 @@ TEST(UnseenCards, NeverFailTheSolutions) {
   EXPECT_GE(tally.passed, 0.95 * tally.runs);
 }
 
+// A point of the sweep that is much shorter than the ceilings' kernels would time mostly its
+// launch.
+TEST(UnseenCards, WithSlowLaunchesKeepTheSweepNearItsRoof) {
+  for (const char* model : {"published/jetson-nano.json", "misbehaving/batched.json"}) {
+    const Bench bench;
+    bench.use_real_programs();
+    bench.leave_out_solutions();
+    bench.set_built_lab("11-roofline", "solution-11-roofline");
+    const Reply reply = bench.warplab({"check", "11", "--json", "--no-checker", "--seed", "24",
+                                       "--gpu", in_course("tests/vgpu/models/") + model});
+    EXPECT_EQ(reply.check("ridge_is_where_the_ceilings_meet")["status"].text(), "pass") << model;
+  }
+}
+
 }  // namespace
 }  // namespace warplab
