@@ -24,7 +24,7 @@ void warplab::vgpu::copy_region(Context& context, const Region& to, const Region
 
   const bool is_pageable = target.allocation == nullptr || source.allocation == nullptr;
   // Pageable memory is staged, so copied twice, and once by a single core of the host.
-  constexpr double kStagingGbPerS = 8;
+  constexpr double kStagingGbPerS = 8.6;
   const double bus = context.model.host_gb_per_s;
   double gb_per_s = is_pageable ? std::min(bus / 2, kStagingGbPerS) : bus;
   Task::CopyEngine copy_engine =

@@ -115,7 +115,7 @@ Occupancy checked_occupancy(const Context& context, const Kernel& kernel, const 
 }
 
 // A managed allocation comes to the GPU with the first launch that has a pointer to it. From Pascal
-// on it comes by page faults, which on an H100 reach a fifth of the bus's bandwidth.
+// on it comes by page faults, which on an H100 reach a sixth of the bus's bandwidth.
 double migration_microseconds(Context& context, const Launch& launch) {
   const Model& model = context.model;
   U64 bytes = 0;
@@ -128,7 +128,7 @@ double migration_microseconds(Context& context, const Launch& launch) {
       bytes += allocation->size;
     }
   }
-  const double gb_per_s = model.host_gb_per_s * (model.major >= 6 ? 0.2 : 1);
+  const double gb_per_s = model.host_gb_per_s / (model.major >= 6 ? 6 : 1);
   return model.integrated ? 0 : static_cast<double>(bytes) / gb_per_s / 1e3;
 }
 
