@@ -16,7 +16,7 @@ class Gradebooks : public testing::Test, public Scratch {
   std::string filled(const std::string& bytes, const std::string& column,
                      const std::vector<Mark>& marks) {
     Gradebook book = read_gradebook(write("book.csv", bytes), column);
-    changes = fill_in(book, marks, 10);
+    changes = fill_in(book, marks, lab_count, 10);
     return book.file.bytes();
   }
 
@@ -30,7 +30,7 @@ class Gradebooks : public testing::Test, public Scratch {
 
   static Mark mark(const std::string& name, const std::string& id, double score,
                    Standing standing = Standing::kPartial) {
-    return {{name, name, id, false}, {}, standing, score, false, {}, false, ""};
+    return {{name, name, id, false}, {}, standing, score, "lab", {}, false, ""};
   }
 
   // Whether a gradebook with the one row `cells` takes that student's mark.
@@ -40,6 +40,7 @@ class Gradebooks : public testing::Test, public Scratch {
     return changes.filled == 1;
   }
 
+  std::size_t lab_count = 1;
   GradebookChanges changes;
 };
 
@@ -120,7 +121,7 @@ TEST_F(Gradebooks, ListEveryMarkThatIsReplaced) {
   filled(canvas("-", "B+"), "Lab 2", marks);
   EXPECT_EQ(changes.replaced, std::vector<std::string>{"Roe, John (102): B+ -> 4"});
 
-  marks[0].lacks_a_lab = marks[1].lacks_a_lab = true;
+  lab_count = 2;
   EXPECT_EQ(filled(canvas("8.50", "3"), "Lab 2", marks), canvas("8.50", "4"));
   EXPECT_SAYS(changes.kept.at(0), "8.50 stays, as the score of 0 lacks a lab");
 }
@@ -153,6 +154,27 @@ TEST_F(Gradebooks, GiveAGroupsMarkToItsMembers) {
   EXPECT_EQ(changes.filled, 2);
   filled("Name,Group,Lab\nJane Doe,1.1,\nJohn Roe,1-1,\n", "Lab", {mark("11", "7", 9)});
   EXPECT_EQ(changes.without_row, std::vector<std::string>{"11 (ambiguous)"});
+}
+
+TEST_F(Gradebooks, AddUpLabsUnlessOneIsDisputed) {
+  const auto in_lab_two = [](Mark one) {
+    one.lab = "two";
+    return one;
+  };
+  const auto sheet = [](const std::string& jane, const std::string& john) {
+    return "Identifier,Full name,Group,Lab\nParticipant 1,Jane Doe,Red," + jane +
+           "\nParticipant 2,John Roe,Red," + john + "\n";
+  };
+  lab_count = 2;
+  std::vector<Mark> marks = {mark("Jane Doe", "1", 3), mark("John Roe", "2", 0, Standing::kMissing),
+                             mark("Red", "7", 0, Standing::kMissing),
+                             in_lab_two(mark("Jane Doe", "1", 0, Standing::kMissing)),
+                             in_lab_two(mark("Red", "7", 5))};
+  EXPECT_EQ(filled(sheet("", ""), "Lab", marks), sheet("8", "5"));
+  EXPECT_EQ(join(changes.without_row, ", "), "");
+  marks.push_back(in_lab_two(mark("John Roe", "2", 1)));
+  EXPECT_EQ(filled(sheet("", ""), "Lab", marks), sheet("8", ""));
+  EXPECT_SAYS(join(changes.without_row, ", "), "John Roe (ambiguous)");
 }
 
 TEST_F(Gradebooks, TakeNoIdWhoseNameDisagrees) {

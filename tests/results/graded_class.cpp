@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "grade/grade.hpp"
 #include "grade/intake/archive.hpp"
 #include "grade/records/graded.hpp"
@@ -47,6 +49,15 @@ void GradedClass::take_in(const std::string& recorded, const std::string& source
       save_graded(student_folder(out, student), graded);
     }
   }
+}
+
+void GradedClass::take_in_lab_one(const std::vector<std::string>& starts) {
+  const LabInfo usual = std::exchange(lab, measuring_labs().at(0));
+  for (const std::string& start : starts) {
+    write("lab-one/" + start + lab.sources[0], start);
+  }
+  take_in("solutions", "lab-one");
+  lab = usual;
 }
 
 std::string GradedClass::grade() {

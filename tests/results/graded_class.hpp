@@ -5,6 +5,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "course/paths.hpp"
 #include "grade/options.hpp"
@@ -27,6 +28,9 @@ class GradedClass : public testing::Test, public Scratch {
 
   // Imports `source`, and gives each student the verdicts of that recording.
   void take_in(const std::string& recorded = "solutions", const std::string& source = "class");
+
+  // Imports a right lab 01 from each of `starts`, as another week's download.
+  void take_in_lab_one(const std::vector<std::string>& starts);
 
   // The command without SUBMISSIONS. Returns what it printed, or else its complaint.
   std::string grade();

@@ -1,4 +1,6 @@
 // Rosters, and submissions that several students share.
+#include <fmt/core.h>
+
 #include "graded_class.hpp"
 #include "support/text.hpp"
 #include "warplab/files.hpp"
@@ -57,6 +59,25 @@ TEST_F(Groups, OneCanvasSubmissionMarksEveryMember) {
       "Student,ID,Lab\nJane Doe,101,20\nJohn Roe,102,20\nPat Poe,103,20\nLi Loe,104,20\nMo "
       "Moe,105,\n");
   EXPECT_FALSE(contains(said, "not found in the gradebook")) << said;
+}
+
+TEST_F(Groups, ATotalHasEachMembersOwnLabsAndTheGroups) {
+  const std::string book = "Student,ID,Lab\nJane Doe,101,{}\nJohn Roe,102,{}\nPat Poe,103,{}\n";
+  hand_in("team1_101_9101_");
+  options.intake.roster =
+      write("roster.csv",
+            "name,canvas_user_id,group_name\nJane Doe,101,Team 1\nJohn Roe,102,Team 1\n"
+            "Pat Poe,103,Team 1\n");
+  take_in();
+  options.intake.roster = "";
+  take_in_lab_one({"doejane_101_9001_", "roejohn_102_9002_"});
+  write("out/marks.csv", "student,lab,override\ndoejane-101,1,7\nroejohn-102,1,4\n");
+  options.labs = {"1", "2"};
+  const std::string blank = replace_all(book, "{}", "");
+  EXPECT_EQ(marks_in(blank), fmt::format(book, 27, 24, 20));
+  EXPECT_FALSE(contains(said, "not found in the gradebook")) << said;
+  EXPECT_EQ(marks_in(fmt::format(book, 30, 30, 30)), fmt::format(book, 27, 24, 30));
+  EXPECT_SAYS(said, "30 stays, as the score of 20 lacks a lab");
 }
 
 TEST_F(Groups, ADashInAFirstNameMakesNoGroupAndOneInAGroupsNameDoesNoHarm) {

@@ -8,7 +8,7 @@
 #include <map>
 
 #include "grade/gradebook/gradebook_rows.hpp"
-#include "grade/gradebook/row_owners.hpp"
+#include "grade/gradebook/row_totals.hpp"
 #include "grade/intake/names.hpp"
 #include "grade/intake/spelling.hpp"
 #include "grade/lists.hpp"
@@ -120,34 +120,35 @@ void enter_comment(Gradebook& book, const StudentRow& row, const std::string& co
   book.file.set(row.row, column, cell);
 }
 
-void enter(Gradebook& book, const StudentRow& row, const Mark& mark, char decimal,
+void enter(Gradebook& book, const RowTotal& total, std::size_t lab_count, char decimal,
            GradebookChanges& changes) {
+  const StudentRow& row = *total.row;
   const std::string before = book.file.rows[row.row].text(book.grade_column);
-  const std::string after = with_mark(points_text(mark.score), '.', decimal);
+  const std::string after = with_mark(points_text(total.score), '.', decimal);
   // Moodle's export has a dash where there is no mark.
   const bool has_mark = !before.empty() && before != "-";
   const bool differs = has_mark && points_in(before) != points_in(after);
-  const bool is_graded = mark.standing <= Standing::kFail;
-  const bool raises = mark.score > points_in(before).value_or(mark.score);
+  const bool is_graded = total.standing <= Standing::kFail;
+  const bool raises = total.score > points_in(before).value_or(total.score);
   if (lowered(before) == "ex") {
     changes.notes.push_back(row.label() + " is excused, and stays so.");
-  } else if (mark.standing == Standing::kError) {
+  } else if (total.standing == Standing::kError) {
     return;
   } else if (differs && !is_graded) {
     changes.kept.push_back(fmt::format("{}: {} stays, as the submission is {}", row.label(), before,
-                                       name_of(mark.standing)));
-  } else if (differs && mark.lacks_a_lab && !raises) {
+                                       name_of(total.standing)));
+  } else if (differs && total.labs_handed_in < lab_count && !raises) {
     changes.kept.push_back(
         fmt::format("{}: {} stays, as the score of {} lacks a lab", row.label(), before, after));
   } else {
     book.file.set(row.row, book.grade_column, after);
-    enter_comment(book, row, mark.comment);
+    enter_comment(book, row, total.comment);
     ++changes.filled;
     if (differs) {
       changes.replaced.push_back(fmt::format("{}: {} -> {}", row.label(), before, after));
     } else if (!has_mark && !is_graded) {
       changes.notes.push_back(fmt::format("{} gets {}, as the submission is {}.", row.label(),
-                                          after, name_of(mark.standing)));
+                                          after, name_of(total.standing)));
     }
   }
 }
@@ -182,9 +183,10 @@ Gradebook read_gradebook(const std::string& path, const std::string& column) {
                                titles_of(widest)));
 }
 
-GradebookChanges fill_in(Gradebook& book, const std::vector<Mark>& marks, double max_score) {
+GradebookChanges fill_in(Gradebook& book, const std::vector<Mark>& marks, std::size_t lab_count,
+                         double max_score) {
   const std::vector<StudentRow> rows = student_rows(book);
-  const RowOwners found = find_owners(rows, marks);
+  const RowTotals found = add_up(rows, marks);
   const char decimal = decimal_mark(book);
   GradebookChanges changes;
   changes.without_row = found.without_row;
@@ -199,8 +201,8 @@ GradebookChanges fill_in(Gradebook& book, const std::vector<Mark>& marks, double
         "No submission has a source of these labs, so nothing is filled in. Check --labs.");
     return changes;
   }
-  for (const auto& owned : found.owned) {
-    enter(book, *owned.first, *owned.second, decimal, changes);
+  for (const RowTotal& total : found.totals) {
+    enter(book, total, lab_count, decimal, changes);
   }
   const std::string maximum = stated_maximum(book);
   if (!maximum.empty() && points_text(std::strtod(with_mark(maximum, ',', '.').c_str(), nullptr)) !=

@@ -14,12 +14,13 @@ struct Gradebook : Sheet {
   std::size_t grade_column;  // The one to fill in.
 };
 
+// One student's or group's score for one lab.
 struct Mark {
   Student student;
   std::vector<std::string> earlier_ids;  // From the downloads of other assignments.
   Standing standing;
   double score;
-  bool lacks_a_lab;           // Some of the labs that it is the sum of were not handed in.
+  std::string lab;
   Labels labels;              // From a roster. They say whose row it is, in place of the name.
   bool is_inherited = false;  // It is a group's, and yields to the member's own.
   std::string comment;        // For Moodle's "Feedback comments".
@@ -37,8 +38,9 @@ struct GradebookChanges {
 // Throws UsageError or FileError.
 Gradebook read_gradebook(const std::string& path, const std::string& column);
 
-// A `missing` or `refused` score goes only where there is no mark yet, and one that lacks a lab
-// lowers none.
-GradebookChanges fill_in(Gradebook& book, const std::vector<Mark>& marks, double max_score);
+// Each row gets the sum of its labs, of which the column has `lab_count`. A `missing` or `refused`
+// score goes only where there is no mark yet, and one that lacks a lab lowers none.
+GradebookChanges fill_in(Gradebook& book, const std::vector<Mark>& marks, std::size_t lab_count,
+                         double max_score);
 
 }  // namespace warplab

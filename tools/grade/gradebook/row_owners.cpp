@@ -143,8 +143,12 @@ Fit fit_of(const Mark& mark, const std::vector<Mark>& marks, const std::vector<S
                                        others[0]->label())};
 }
 
+bool may_yield(const Mark& mark) {
+  return mark.is_inherited || mark.standing == Standing::kMissing;
+}
+
 // A submission without any source yields to one that has some, and a group's to the member's own.
-// Several of one group agree if their scores do.
+// Several of one group agree if their scores do, and so do several without a source.
 const Mark* winner_of(const std::vector<const Mark*>& claims) {
   const auto rank = [](const Mark* mark) {
     return std::make_pair(mark->standing != Standing::kMissing, !mark->is_inherited);
@@ -153,7 +157,7 @@ const Mark* winner_of(const std::vector<const Mark*>& claims) {
     return !any_of(claims, [&](const Mark* other) { return rank(other) > rank(mark); });
   });
   const bool is_disputed = any_of(best, [&](const Mark* mark) {
-    return mark != best[0] && (!mark->is_inherited || mark->score != best[0]->score);
+    return mark != best[0] && (!may_yield(*mark) || mark->score != best[0]->score);
   });
   return best.empty() || is_disputed ? nullptr : best[0];
 }
@@ -176,17 +180,19 @@ RowOwners find_owners(const std::vector<StudentRow>& rows, const std::vector<Mar
   RowOwners found;
   for (const StudentRow& row : rows) {
     if (claims.count(&row) == 0) {
-      found.unclaimed.push_back(&row);
-    } else if (const Mark* winner = winner_of(claims[&row])) {
+      continue;
+    }
+    if (const Mark* winner = winner_of(claims[&row])) {
       found.owned.emplace_back(&row, winner);
+    } else {
+      found.disputed.push_back(&row);
     }
   }
   for (std::size_t i = 0; i < marks.size(); ++i) {
     const RowList& own = fits[i].rows;
     const auto lost = std::find_if(own.begin(), own.end(), [&](const StudentRow* row) {
       const Mark* winner = winner_of(claims[row]);
-      return marks[i].is_inherited ? winner == nullptr || fits[i].is_ambiguous
-                                   : winner != &marks[i];
+      return may_yield(marks[i]) ? winner == nullptr || fits[i].is_ambiguous : winner != &marks[i];
     });
     const std::string& key = marks[i].student.key;
     if (own.empty()) {

@@ -12,11 +12,12 @@ namespace warplab {
 
 struct RowOwners {
   std::vector<std::pair<const StudentRow*, const Mark*>> owned;  // In the order of the rows.
-  std::vector<const StudentRow*> unclaimed;
+  std::vector<const StudentRow*> disputed;                       // Claimed, but by no one mark.
   std::vector<std::string> without_row;  // Students' keys, with the reason if there is one.
 };
 
-// A student gets a row only if each fits the other alone. A group gets those of its members.
+// The marks are one lab's. A student gets a row only if each fits the other alone. A group gets
+// those of its members.
 RowOwners find_owners(const std::vector<StudentRow>& rows, const std::vector<Mark>& marks);
 
 }  // namespace warplab

@@ -81,10 +81,14 @@ void learn_from_worksheet(const Gradebook& book, const std::vector<LabInfo>& lab
   const WorksheetTimes times(book);
   const std::vector<StudentRow> rows = student_rows(book);
   const std::vector<Mark> marks = map_vector(records, [&](const StudentRecord& record) {
-    return Mark{record.student,  record.earlier_ids,
-                Standing::kPass, 0,
-                false,           record.delivery_of(labs).authors.person,
-                false,           ""};
+    return Mark{record.student,
+                record.earlier_ids,
+                Standing::kPass,
+                0,
+                "",
+                record.delivery_of(labs).authors.person,
+                false,
+                ""};
   });
   std::set<std::pair<std::string, std::string>> seen;
   for (const auto& owned : find_owners(rows, marks).owned) {

@@ -97,6 +97,25 @@ const char* name_of(Standing standing) {
   return kNames.at(static_cast<std::size_t>(standing));
 }
 
+Standing overall_standing(const std::vector<Standing>& labs) {
+  const auto count = [&](Standing standing) {
+    return static_cast<std::size_t>(std::count(labs.begin(), labs.end(), standing));
+  };
+  // These two need a person, however the other labs went.
+  for (const Standing standing : {Standing::kError, Standing::kRefused}) {
+    if (count(standing) > 0) {
+      return standing;
+    }
+  }
+  for (const Standing standing : {Standing::kMissing, Standing::kPass}) {
+    if (count(standing) == labs.size()) {
+      return standing;
+    }
+  }
+  return count(Standing::kPass) + count(Standing::kPartial) > 0 ? Standing::kPartial
+                                                                : Standing::kFail;
+}
+
 LabScore score_lab(const LabInfo& lab, double worth, const GradedLab& graded) {
   LabScore total = {Standing::kError, 0, in_hundredths(worth), {}, graded.fault};
   if (!graded.hand_in.problem.empty()) {

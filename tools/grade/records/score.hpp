@@ -14,6 +14,9 @@ enum class Standing : std::uint8_t { kPass, kPartial, kFail, kMissing, kRefused,
 
 const char* name_of(Standing standing);
 
+// Of a sum of labs.
+Standing overall_standing(const std::vector<Standing>& labs);
+
 struct ScoredCheck {
   CheckResult check;  // Its verdict over all GPUs.
   std::string gpu;    // Where that verdict was given.

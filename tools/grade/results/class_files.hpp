@@ -31,10 +31,8 @@ void write_feedback_zip(const Paths& paths, const ClassResults& results, ClassSu
 
 // gradebook_file.cpp
 
-// One for the student, and one for each member of their group. None without any of the column's
-// labs.
-std::vector<Mark> gradebook_marks(const ClassResults& results, const StudentRecord& record,
-                                  const ScoredStudent& scored);
+// For each lab, one for the student and one for each member of their group.
+std::vector<Mark> gradebook_marks(const StudentRecord& record, const ScoredStudent& scored);
 void write_gradebook(const ClassResults& results, const std::vector<Mark>& marks,
                      ClassSummary& summary);
 

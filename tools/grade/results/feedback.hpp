@@ -20,7 +20,7 @@ std::string feedback_html(const Paths& paths, const ScoredStudent& scored);
 // The same without pictures, code and passed checks.
 std::string feedback_text(const ScoredStudent& scored);
 
-// The scores and their parts in a paragraph, without any text of the student's.
-std::string feedback_comment(const ScoredStudent& scored);
+// The score and its parts in a paragraph, without any text of the student's.
+std::string feedback_comment(const ScoredLab& lab);
 
 }  // namespace warplab

@@ -51,12 +51,11 @@ std::string feedback_text(const ScoredStudent& scored) {
   return printable(text);
 }
 
-std::string feedback_comment(const ScoredStudent& scored) {
-  std::vector<std::string> sentences;
-  for (const ScoredLab& lab : scored.labs) {
-    sentences.push_back(lab_line(lab));
-    sentences.insert(sentences.end(), lab.account.lines.begin(), lab.account.lines.end());
-    sentences.insert(sentences.end(), lab.account.comment.empty() ? 0 : 1, lab.account.comment);
+std::string feedback_comment(const ScoredLab& lab) {
+  std::vector<std::string> sentences = lab.account.lines;
+  sentences.insert(sentences.begin(), lab_line(lab));
+  if (const std::string& comment = lab.account.comment; !comment.empty()) {
+    sentences.push_back(comment + (comment.find_last_of(".!?") + 1 == comment.size() ? "" : "."));
   }
   return join(sentences, " ");
 }

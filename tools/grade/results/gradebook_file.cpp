@@ -1,8 +1,6 @@
 // gradebook.csv
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "grade/lists.hpp"
 #include "grade/results/class_files.hpp"
 #include "grade/results/feedback.hpp"
@@ -12,31 +10,21 @@
 
 namespace warplab {
 
-std::vector<Mark> gradebook_marks(const ClassResults& results, const StudentRecord& record,
-                                  const ScoredStudent& scored) {
-  const auto handed_in = static_cast<std::size_t>(
-      std::count_if(scored.labs.begin(), scored.labs.end(),
-                    [](const ScoredLab& lab) { return lab.score.standing != Standing::kMissing; }));
-  const Authors authors = record.delivery_of(results.column_labs).authors;
-  Mark mark = {record.student,
-               record.earlier_ids,
-               scored.standing,
-               scored.score,
-               handed_in < results.column_labs.size(),
-               authors.person,
-               false,
-               feedback_comment(scored)};
+std::vector<Mark> gradebook_marks(const StudentRecord& record, const ScoredStudent& scored) {
   std::vector<Mark> marks;
-  if (scored.labs.empty()) {
-    return marks;
-  }
-  if (!authors.person.empty() || authors.members.empty()) {
-    marks.push_back(mark);
-  }
-  mark.is_inherited = true;
-  for (const Labels& member : authors.members) {
-    mark.labels = member;
-    marks.insert(marks.end(), member == authors.person ? 0 : 1, mark);
+  for (const ScoredLab& lab : scored.labs) {
+    const Authors authors = record.delivery_of({lab.lab}).authors;
+    Mark mark = {record.student,  record.earlier_ids,   lab.score.standing,
+                 lab.score.score, lab.lab.id,           authors.person,
+                 false,           feedback_comment(lab)};
+    if (!authors.person.empty() || authors.members.empty()) {
+      marks.push_back(mark);
+    }
+    mark.is_inherited = true;
+    for (const Labels& member : authors.members) {
+      mark.labels = member;
+      marks.insert(marks.end(), member == authors.person ? 0 : 1, mark);
+    }
   }
   return marks;
 }
@@ -52,7 +40,7 @@ void write_gradebook(const ClassResults& results, const std::vector<Mark>& marks
         in_hundredths(results.policy.worth(lab)) + in_hundredths(results.policy.answers_worth(lab));
   }
   Gradebook book = read_gradebook(results.gradebook, results.column);
-  const GradebookChanges changes = fill_in(book, marks, max_score);
+  const GradebookChanges changes = fill_in(book, marks, results.column_labs.size(), max_score);
   std::string path = results.out + "/gradebook.csv";
   if (is_file(path) && real_path(path) == real_path(results.gradebook)) {
     path = results.out + "/gradebook-filled.csv";

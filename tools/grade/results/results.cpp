@@ -105,7 +105,7 @@ ClassSummary write_results(const Paths& paths, const ClassResults& results) {
     add_scores(scored, summary.scores);
     if (!results.gradebook.empty()) {
       const std::vector<Mark> own =
-          gradebook_marks(results, record, score_student(results, record, results.column_labs));
+          gradebook_marks(record, score_student(results, record, results.column_labs));
       marks.insert(marks.end(), own.begin(), own.end());
     }
   }

@@ -1,9 +1,9 @@
 #include "grade/results/scored_student.hpp"
 
-#include <algorithm>
 #include <stdexcept>
 
 #include "grade/lists.hpp"
+#include "warplab/fields.hpp"
 
 namespace warplab {
 namespace {
@@ -16,27 +16,6 @@ GradedLab graded_or_faulty(const std::string& folder, const LabInfo& lab) {
     nothing.fault = error.what();
     return nothing;
   }
-}
-
-Standing standing_of(const std::vector<ScoredLab>& labs) {
-  const auto count = [&](Standing standing) {
-    return static_cast<std::size_t>(
-        std::count_if(labs.begin(), labs.end(),
-                      [&](const ScoredLab& lab) { return lab.score.standing == standing; }));
-  };
-  // These two need a person, however the other labs went.
-  for (const Standing standing : {Standing::kError, Standing::kRefused}) {
-    if (count(standing) > 0) {
-      return standing;
-    }
-  }
-  for (const Standing standing : {Standing::kMissing, Standing::kPass}) {
-    if (count(standing) == labs.size()) {
-      return standing;
-    }
-  }
-  return count(Standing::kPass) + count(Standing::kPartial) > 0 ? Standing::kPartial
-                                                                : Standing::kFail;
 }
 
 Circumstances circumstances_of(const ClassResults& results, const StudentRecord& record,
@@ -70,7 +49,8 @@ ScoredStudent score_student(const ClassResults& results, const StudentRecord& re
     scored.max_score += score.max_score;
     scored.labs.push_back({lab, std::move(graded), std::move(score), account});
   }
-  scored.standing = standing_of(scored.labs);
+  scored.standing = overall_standing(
+      map_vector(scored.labs, [](const ScoredLab& lab) { return lab.score.standing; }));
   return scored;
 }
 
