@@ -180,6 +180,32 @@ TEST_F(Term, WhatIsMissingOrRefusedReplacesNoWork) {
   EXPECT_EQ(kept("b", course[0]), "lab 1");
 }
 
+TEST_F(Term, ACorrectionOfOneFileKeepsTheOther) {
+  const auto answers = [&] {
+    return read_raw(*this / "out/students/a/" + lab_file(labs[0], "answers.md"));
+  };
+  write("class/a/answers.md", "first");
+  hand_in("class/a/", "a1", 2020);
+  grade("class");
+  write(std::string("code/a/") + kTwo, "a2");
+  EXPECT_EQ(grade("code"), "a=a2");
+  EXPECT_EQ(answers(), "first");
+  EXPECT_SAYS(
+      join(load_graded(*this / "out/students/a", labs[0]).value_or(GradedLab{}).hand_in.notes, " "),
+      "The answers.md of an earlier submission is kept.");
+
+  write("mail/a/answers.md", "second");
+  EXPECT_EQ(grade("mail"), "a=a2");
+  EXPECT_EQ(answers(), "first");
+  EXPECT_SAYS(why(), "give --student and one lab");
+  EXPECT_EQ(grade("mail/a", of_student("a")), "a=a2");
+  EXPECT_EQ(answers(), "second");
+  for (const char* earlier : {"class", "code"}) {
+    EXPECT_EQ(grade(earlier), "a=a2");
+    EXPECT_EQ(answers(), "second");
+  }
+}
+
 TEST_F(Term, AStudentGoesOnlyOnRequest) {
   for (const char* start : {"class/doe_1_10_", "class/doe_2_11_", "class/roe_3_12_"}) {
     hand_in(start, "v", 2020);
@@ -230,8 +256,10 @@ TEST_F(Term, AnUnnamedSubmissionInheritsNothing) {
   hand_in("x/", "x", 2021);
   hand_in("y/", "y", 2020);
   write("z/notes.txt", "");
+  write("x/answers.md", "of x");
   EXPECT_EQ(grade("x", options), "submission=x");
   EXPECT_EQ(grade("y", options), "submission=y");
+  EXPECT_FALSE(is_file(*this / "out/students/submission/" + lab_file(labs[0], "answers.md")));
   EXPECT_EQ(grade("z", options), "submission=none");
   grade("y");
   hand_in("y/", "y2", 2022);

@@ -115,10 +115,14 @@ struct Importer {
   std::string folder;
   bool late;
   bool replaces;
+  bool inherits;  // Whether the saved files are known to be this student's.
+  // Every lab has an answers.md, so one without a source needs the student and the lab named.
+  bool takes_answers_alone;
 
   // Returns why the lab is not imported. Empty if it is.
-  std::string offer(const LabInfo& lab, const HandIn& hand_in, History& history) const {
+  std::string offer(const LabInfo& lab, HandIn hand_in, History& history) const {
     const Version version = {content_of(incoming, lab), hand_in.origin};
+    add_saved_files(lab, history, hand_in);
     const bool is_whole = hand_in.problem.empty();
     const std::optional<GradedLab> saved = load_undamaged(folder, lab);
     std::string reason;
@@ -139,6 +143,32 @@ struct Importer {
       save_graded(folder, {{lab.id, "", false, {}}, {}, "", "", ""});
     }
     return reason;
+  }
+
+  // A correction of one file does not withdraw the others.
+  void add_saved_files(const LabInfo& lab, const History& history, HandIn& hand_in) const {
+    const auto is_in = [&](const std::string& workspace, const std::string& name) {
+      return is_file(workspace + "/" + lab_file(lab, name));
+    };
+    std::vector<std::string> names = lab.also_hand_in;
+    if (hand_in.is_absent && history.current &&
+        any_of(names, [&](const std::string& name) { return is_in(incoming, name); })) {
+      if (!takes_answers_alone) {
+        hand_in.problem += " To add its answers to the saved sources, give --student and one lab.";
+        return;
+      }
+      names = lab.handed_in();
+      hand_in.problem.clear();
+      hand_in.is_absent = false;
+    }
+    for (const std::string& name : names) {
+      if (inherits && is_in(folder, name) && !is_in(incoming, name)) {
+        const std::string file = "/" + lab_file(lab, name);
+        make_folders(folder_of(incoming + file));
+        write_text(incoming + file, read_raw(folder + file));
+        hand_in.notes.push_back(fmt::format("The {} of an earlier submission is kept.", name));
+      }
+    }
   }
 
   // The files go first: after a kill, invalidate_outdated() sees that the verdicts are not theirs.
@@ -181,7 +211,8 @@ ImportResult import_submissions(const IntakeOptions& options, const std::string&
   for (const Submission& submission : submissions) {
     const Student& student = submission.student;
     StudentRecord& record = *find_student(records, student.key);
-    if (options.one_student && student.key == kUnnamed) {
+    const bool is_unnamed = options.one_student && student.key == kUnnamed;
+    if (is_unnamed) {
       // The last one may have been anybody's.
       record = {record.student, {}, {}, {}};
       remove_file(score_history_path(student_folder(out, student)));
@@ -189,8 +220,9 @@ ImportResult import_submissions(const IntakeOptions& options, const std::string&
     if (!is_folder(student_folder(out, student))) {
       save_record(out, record);
     }
-    const Importer importer = {incoming, student_folder(out, student), student.late,
-                               options.replace};
+    const Importer importer = {incoming,     student_folder(out, student),
+                               student.late, options.replace,
+                               !is_unnamed,  !options.student.empty() && labs.size() == 1};
     const std::vector<HandIn> hand_ins = take_in(submission, labs, course, incoming);
     const std::string download_name = download_name_of(submission);
     for (std::size_t i = 0; i < labs.size(); ++i) {
