@@ -245,6 +245,11 @@ TEST_F(Gradebooks, ThatCannotBeFilledInSayWhy) {
   EXPECT_SAYS(complaint(canvas("", ""), "Lab"), "no column \"Lab\". Its columns are: Student ID");
   EXPECT_SAYS(complaint(canvas("", ""), "Current Score"), "takes no grades");
   EXPECT_SAYS(complaint(canvas("", ""), "ID"), "takes no grades");
+  for (const std::string title : {"Maximum Grade", "Feedback comments", "Status", "Email address",
+                                  "Group", "Last modified (grade)", "SIS User ID", "Surname"}) {
+    EXPECT_SAYS(complaint("Identifier,Grade," + title + "\nParticipant 1,,\n", title),
+                "takes no grades");
+  }
   EXPECT_SAYS(complaint("ID,Lab (1),Lab (2)\n1,,\n", "Lab"), "several columns");
   EXPECT_SAYS(complaint("ID,Lab\n1,\"\n2,\n", "Lab"), "quote in row 2");
   EXPECT_SAYS(complaint("Who,Lab\nx,\n", "Lab"), "names no students");

@@ -22,14 +22,16 @@ TEST(Times, AreReadAsPlatformsAndSpreadsheetsWriteThem) {
        {"2026-10-17 13:05", "2026-10-17T13:05:59", "2026/10/17 13:05", "17.10.2026 13:05",
         "17.10.26 13:05", "10/17/26 1:05 PM", "17/10/2026 13:05:00", "2026-10-17T11:05Z",
         "2026-10-17T04:05:32.365935-07:00", "Saturday, 17 October 2026, 1:05 PM",
-        "Saturday, October 17, 2026, 1:05\u202FPM", "17 Oct 2026 13:05"}) {
+        "Saturday, October 17, 2026, 1:05\u202FPM", "17 Oct 2026 13:05",
+        "Oct 17, 2026 at 1:05pm"}) {
     EXPECT_EQ(time_text(read_time(text, "Europe/Berlin")), "2026-10-17 13:05") << text;
   }
   EXPECT_EQ(time_text(read_time("2026-12-01T11:05Z", "Europe/Berlin")), "2026-12-01 12:05");
   EXPECT_EQ(time_text(read_time("Monday, 5 October 2026, 12:15 AM", "UTC")), "2026-10-05 00:15");
+  EXPECT_EQ(time_text(read_time("Oct 5, 2026 at 6pm", "UTC")), "2026-10-05 18:00");
   for (const char* text :
        {"2026-02-30 10:00", "2026-10-17", "07-10-26 10:00", "1/2/2026 10:00", "2026-10-17 25:00",
-        "2026-10-17 10:00 CET", "Montag, 5. Oktober 2026, 09:15"}) {
+        "2026-10-17 10:00 CET", "Oct 17 at 10pm", "Montag, 5. Oktober 2026, 09:15"}) {
     EXPECT_THROW(read_time(text, "UTC"), UnreadableValue) << text;
   }
 }
@@ -68,6 +70,26 @@ TEST_F(LatePolicy, SaysWhatCanvasLeavesOpen) {
   EXPECT_EQ(scores().at("doejane"), "20 pass");
 }
 
+TEST_F(LatePolicy, ListsTimesThatLookLikeSlips) {
+  hand_in("doejane_LATE_101_9001_");
+  take_in();
+  const auto said_of = [&](const std::string& times) {
+    write("out/marks.csv", "student,lab,submitted,extension\ndoejane,2," + times);
+    return grade();
+  };
+  for (const auto& row : std::vector<std::pair<std::string, std::string>>{
+           {"2026-10-27T10:00,26.10", "\"26.10\" counts as a number of days"},
+           {"2026-10-27T10:00,2027-10-24", "cell D2 (extension): \"2027-10-24\" is 365 days from"},
+           {"2026-10-27T10:00,2026-10-20", "has no effect, as the deadline is later"},
+           {"2027-10-25T10:00,", "(submitted): \"2027-10-25T10:00\" is 365 days from"},
+           {"2026-10-24T10:00,", "though Canvas says that it is late"}}) {
+    EXPECT_SAYS(said_of(row.first), row.second);
+  }
+  for (const char* usual : {"2026-10-27T10:00,2", "2026-10-25T10:00,0.5", "2026-10-25T10:00,"}) {
+    EXPECT_FALSE(contains(said_of(usual), "To look at")) << usual;
+  }
+}
+
 TEST_F(LatePolicy, TakesTimesFromMoodlesWorksheetAndRemembersThem) {
   hand_in("Jane Doe_201_assignsubmission_file/");
   hand_in("John Roe_202_assignsubmission_file/");
@@ -79,7 +101,7 @@ TEST_F(LatePolicy, TakesTimesFromMoodlesWorksheetAndRemembersThem) {
             "Identifier,Full name,Status,Grade,Last modified (submission),Feedback comments\n"
             "Participant 201,Jane Doe,Submitted,,\"{0}\",\n"
             "Participant 202,John Roe,\"Submitted - Extension granted until: {0}\",,\"{0}\",Well "
-            "done.\n"
+            "done\n"
             "Participant 203,Pat Poe,No submission,,-,\n",
             time));
   };

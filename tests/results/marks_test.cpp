@@ -105,6 +105,20 @@ TEST_F(MarksFile, SettlesAnErrorOnlyByAnOverride) {
   EXPECT_SAYS(file("out/feedback/ann.html"), "&#60;b&#62;Seen");
 }
 
+TEST_F(MarksFile, GivesPointsToARefusedLabAsToAMissingOne) {
+  options.gradebook = write("book.csv", "Student,Lab\nann,0\n");
+  options.column = "Lab";
+  for (const bool is_absent : {true, false}) {
+    save_graded(*this / "out/students/ann",
+                {{kLabId, "No source.", is_absent, {}}, {}, "", "", ""});
+    write("out/marks.csv", "student,lab,answers,adjustment\nann,2,2,3\n");
+    grade();
+    EXPECT_EQ(scores().at("ann"), "5 partial");
+    EXPECT_SAYS(file("out/grades.csv"), "No source.");
+    EXPECT_EQ(file("out/gradebook.csv"), "Student,Lab\nann,5\n");
+  }
+}
+
 TEST_F(MarksFile, IsFlaggedAfterAResubmissionUntilItsRowChanges) {
   write("out/marks.csv", "student,lab,answers,comment\nann,2,4,\n");
   EXPECT_FALSE(contains(unwrapped(grade()), "handed in again"));

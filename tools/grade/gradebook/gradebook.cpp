@@ -63,8 +63,11 @@ std::string stated_maximum(const Gradebook& book) {
 }
 
 void require_column_of_grades(const Gradebook& book, const std::string& column) {
-  if (stated_maximum(book) == "(read only)" ||
-      is_among(lowered(column), {"student", "id", "identifier", "full name"})) {
+  const std::string title = folded(book.titles().text(book.grade_column));
+  if (stated_maximum(book) == "(read only)" || is_title_of_identity(title) ||
+      starts_with(title, "last modified") ||
+      is_among(title, {"maximum grade", "grade can be changed", "feedback comments", "status",
+                       "section", "institution", "department"})) {
     throw UsageError(fmt::format("The column \"{}\" of {} takes no grades.", column, book.path));
   }
 }
@@ -113,7 +116,7 @@ void enter_comment(Gradebook& book, const StudentRow& row, const std::string& co
   const std::size_t start = cell.find(kCommentStart);
   const std::size_t end = cell.find(kCommentEnd, start);
   if (end == std::string::npos) {
-    cell += (cell.empty() ? "" : " ") + ours;
+    cell = cell.empty() ? ours : with_full_stop(cell) + " " + ours;
   } else {
     cell.replace(start, end + std::strlen(kCommentEnd) - start, ours);
   }
@@ -154,6 +157,10 @@ void enter(Gradebook& book, const RowTotal& total, std::size_t lab_count, char d
 }
 
 }  // namespace
+
+std::string with_full_stop(const std::string& comment) {
+  return comment.find_last_of(".!?>") + 1 == comment.size() ? comment : comment + ".";
+}
 
 Gradebook read_gradebook(const std::string& path, const std::string& column) {
   CsvRow widest;

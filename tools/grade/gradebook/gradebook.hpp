@@ -35,6 +35,9 @@ struct GradebookChanges {
   std::vector<std::string> notes;
 };
 
+// Ends a comment, unless it ends in a stop or an HTML tag, so that another can follow it.
+std::string with_full_stop(const std::string& comment);
+
 // Throws UsageError or FileError.
 Gradebook read_gradebook(const std::string& path, const std::string& column);
 

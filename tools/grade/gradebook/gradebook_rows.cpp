@@ -9,9 +9,21 @@
 #include "grade/intake/spelling.hpp"
 #include "grade/lists.hpp"
 #include "support/text.hpp"
+#include "warplab/fields.hpp"
 
 namespace warplab {
 namespace {
+
+struct IdentityTitles {
+  std::vector<std::string> id = {"id", "identifier"};
+  std::vector<std::string> name = {"student", "full name", "name"};
+  std::vector<std::string> first = {"first name", "firstname"};
+  std::vector<std::string> last = {"last name", "lastname", "surname"};
+  std::vector<std::string> group = {"group",  "groep",  "groupe", "grupa",   "grupo",  "grupp",
+                                    "gruppe", "gruppo", "ryhma",  "skupina", "группа", "グループ"};
+  std::vector<std::string> logins = {"sis login id",  "sis user id", "username", "id number",
+                                     "email address", "email",       "id"};
+};
 
 // Moodle's worksheet starts each row with "Participant 123", in the teacher's language.
 std::string participant_id(std::string cell) {
@@ -56,23 +68,26 @@ std::size_t column_titled(const Sheet& book, const std::vector<std::string>& tit
   return std::string::npos;
 }
 
+bool is_title_of_identity(const std::string& title) {
+  const IdentityTitles known;
+  const std::vector<std::vector<std::string>> kinds = {known.id,   known.name,  known.first,
+                                                       known.last, known.group, known.logins};
+  return any_of(kinds, [&](const auto& titles) { return is_among(folded(title), titles); });
+}
+
 std::vector<StudentRow> student_rows(const Sheet& book) {
-  std::size_t id = column_titled(book, {"id", "identifier"});
-  std::size_t name = column_titled(book, {"student", "full name", "name"});
-  const std::size_t first = column_titled(book, {"first name", "firstname"});
-  const std::size_t last = column_titled(book, {"last name", "lastname", "surname"});
+  const IdentityTitles known;
+  std::size_t id = column_titled(book, known.id);
+  std::size_t name = column_titled(book, known.name);
+  const std::size_t first = column_titled(book, known.first);
+  const std::size_t last = column_titled(book, known.last);
   if (std::min({id, name, first}) == std::string::npos && starts_with_participants(book)) {
     id = 0;
     name = 1;
   }
-  const std::size_t group =
-      column_titled(book, {"group", "groep", "groupe", "grupa", "grupo", "grupp", "gruppe",
-                           "gruppo", "ryhma", "skupina", "группа", "グループ"});
-  std::vector<std::size_t> logins;
-  for (const char* title :
-       {"sis login id", "sis user id", "username", "id number", "email address", "email", "id"}) {
-    logins.push_back(column_titled(book, {title}));
-  }
+  const std::size_t group = column_titled(book, known.group);
+  const std::vector<std::size_t> logins = map_vector(
+      known.logins, [&](const std::string& title) { return column_titled(book, {title}); });
   std::vector<StudentRow> rows;
   for (std::size_t at = book.header + 1; at < book.file.rows.size(); ++at) {
     const CsvRow& cells = book.file.rows[at];

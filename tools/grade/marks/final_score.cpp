@@ -97,7 +97,7 @@ ScoreAccount finish_score(const Circumstances& circumstances, LabScore& score) {
   }
   if (marks.override_points) {
     apply_override(*marks.override_points, score, account);
-  } else if (score.score > 0 && (!is_handed_in || score.standing == Standing::kFail)) {
+  } else if (score.score > 0 && has_score && score.standing != Standing::kPass) {
     score.standing = Standing::kPartial;
   }
   score.score = in_hundredths(score.score);

@@ -70,7 +70,9 @@ LocalTime read_local_time(const std::string& given, const std::string& zone, boo
   std::tm parts = {};
   const bool has_date = take_date(text, parts);
   text += std::strspn(text, "T, ");
-  const bool has_time = take_fields(text, {"%I:%M:%S %p", "%I:%M %p", "%H:%M:%S", "%H:%M"}, parts);
+  take_fields(text, {"at "}, parts);  // As in Canvas's "Jan 31, 2030 at 6pm".
+  const bool has_time =
+      take_fields(text, {"%I:%M:%S %p", "%I:%M %p", "%I %p", "%H:%M:%S", "%H:%M"}, parts);
   text += *text == '.' ? std::strspn(text, ".0123456789") : 0;
   const bool has_offset = has_time && take_fields(text, {" %z"}, parts);
   const std::tm read = parts;

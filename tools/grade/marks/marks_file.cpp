@@ -24,6 +24,7 @@ namespace {
 
 constexpr double kMostPoints = 1e6;
 constexpr double kMostExtensionDays = 366;  // More is a date that a spreadsheet shows as a number.
+constexpr int kMostLikelyDaysOff = 180;     // From the deadline. More suggests a wrong year.
 constexpr std::size_t kMostCellsNamed = 20;
 
 std::vector<std::string> entry_titles() {
@@ -166,11 +167,7 @@ class MarksReader {
       } else if (text.find_first_of("-/.,") == std::string::npos) {
         throw UnreadableValue("is neither a number of days, such as 2, nor a new deadline");
       } else {
-        const LocalTime due = read_due_time(text, zone);
-        if (has_deadline && due < deadlines_.at(lab.id).due) {
-          marks_.notes.push_back(about("extension", "has no effect, as the deadline is later"));
-        }
-        marks.extended_to = due;
+        marks.extended_to = read_due_time(text, zone);
       }
     });
     read_cell("submitted",
@@ -179,6 +176,29 @@ class MarksReader {
       if (!has_deadline && !cell(title).empty()) {
         marks_.notes.push_back(about(title, "has no effect, as the lab has no deadline"));
       }
+    }
+  }
+
+  void note_unlikely_times(const HandMarks& marks, LocalTime due, bool is_flagged_late) {
+    const auto note = [&](const char* title, const std::string& remark) {
+      marks_.notes.push_back(about(title, remark));
+    };
+    const auto note_if_far = [&](const char* title, LocalTime time) {
+      if (const LocalTime days = std::abs(time - due) / kMinutesInDay; days > kMostLikelyDaysOff) {
+        note(title, fmt::format("is {} days from the deadline, and counts. Check its year", days));
+      }
+    };
+    if (marks.extension_days > 1 && marks.extension_days != std::floor(marks.extension_days)) {
+      note("extension", "counts as a number of days. If it is a date, write it as 2030-01-31");
+    }
+    if (marks.extended_to.value_or(due) < due) {
+      note("extension", "has no effect, as the deadline is later");
+    } else {
+      note_if_far("extension", marks.extended_to.value_or(due));
+    }
+    note_if_far("submitted", marks.submitted.value_or(due));
+    if (is_flagged_late && marks.submitted && *marks.submitted < due) {
+      note("submitted", "is before the deadline, and counts, though Canvas says that it is late");
     }
   }
 
@@ -204,10 +224,10 @@ class MarksReader {
     }
     HandMarks marks = read_points(*lab);
     read_times(*lab, marks);
-    const bool is_graded = any_of(records_, [&](const StudentRecord& record) {
+    const auto graded = std::find_if(records_.begin(), records_.end(), [&](const auto& record) {
       return record.student.key == place.first && record.labs.count(lab->id) != 0;
     });
-    if (!is_graded) {
+    if (graded == records_.end()) {
       const auto keys = map_vector(records_, [](const auto& known) { return known.student.key; });
       marks_.notes.push_back(
           about("student", "has no result for this lab, so the row has no effect") +
@@ -215,6 +235,8 @@ class MarksReader {
     } else if (!entered_in_.emplace(place, row_).second) {
       errors_.push_back(about(
           "student", fmt::format("also has marks for this lab in row {}", entered_in_[place] + 1)));
+    } else if (deadlines_.count(lab->id) != 0) {
+      note_unlikely_times(marks, deadlines_.at(lab->id).due, graded->labs.at(lab->id).late);
     }
     marks_.rows[place] = marks;
   }

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "grade/gradebook/gradebook.hpp"
 #include "grade/results/feedback.hpp"
 #include "support/text.hpp"
 
@@ -55,7 +56,7 @@ std::string feedback_comment(const ScoredLab& lab) {
   std::vector<std::string> sentences = lab.account.lines;
   sentences.insert(sentences.begin(), lab_line(lab));
   if (const std::string& comment = lab.account.comment; !comment.empty()) {
-    sentences.push_back(comment + (comment.find_last_of(".!?") + 1 == comment.size() ? "" : "."));
+    sentences.push_back(with_full_stop(comment));
   }
   return join(sentences, " ");
 }
