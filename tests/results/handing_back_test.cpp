@@ -59,6 +59,43 @@ TEST_F(HandingBack, ToMoodleUsesTheIdOfThatAssignment) {
   EXPECT_SAYS(files.at("Group A_2_assignsubmission_file_/feedback.html"), "20 of 20");
 }
 
+TEST_F(HandingBack, SaysWhenTheZipMixesAssignments) {
+  if (!can_read_archives()) {
+    GTEST_SKIP() << "This build has no libarchive.";
+  }
+  const auto is_mixed = [&] { return contains(unwrapped(grade()), "handed in separately"); };
+  take_in_lab_one({"Jane Doe_101_assignsubmission_file/", "John Roe_102_assignsubmission_file/"});
+  hand_in("Jane Doe_201_assignsubmission_file/");
+  hand_in("John Roe_202_assignsubmission_file/");
+  take_in();
+  EXPECT_FALSE(is_mixed());
+  options.labs = {};
+  EXPECT_TRUE(is_mixed());
+
+  shell("rm -r lab-one");
+  take_in_lab_one({"Jane Doe_201_assignsubmission_file/"});
+  EXPECT_FALSE(is_mixed());
+}
+
+TEST_F(HandingBack, FillsInNoWorksheetOfAnotherAssignment) {
+  take_in_lab_one({"Jane Doe_101_assignsubmission_file/", "John Roe_102_assignsubmission_file/"});
+  hand_in("Jane Doe_201_assignsubmission_file/");
+  hand_in("John Roe_202_assignsubmission_file/");
+  take_in();
+  const std::string header = "Identifier,Full name,Grade\n";
+  options.column = "Grade";
+  options.gradebook = write("sheet.csv", header + "Participant 101,Jane Doe,7\n");
+  EXPECT_SAYS(grade(), "the assignment in which 01-");
+  EXPECT_EQ(file("out/gradebook.csv"), file("sheet.csv"));
+
+  options.labs = {"1"};
+  EXPECT_SAYS(grade(), "with 1 score filled in");
+  options.labs = {"2"};
+  options.gradebook = write("sheet.csv", header + "Participant 201,Jane Doe,\n");
+  grade();
+  EXPECT_EQ(file("out/gradebook.csv"), header + "Participant 201,Jane Doe,20\n");
+}
+
 TEST_F(HandingBack, ShowsAnswersByQuestionAndMarksTheUntouched) {
   for (const char* student : {"ann/", "bob/", "cy/", "di/"}) {
     hand_in(student);

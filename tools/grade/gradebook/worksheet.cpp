@@ -123,4 +123,18 @@ void learn_from_worksheet(const Gradebook& book, const std::vector<LabInfo>& lab
   }
 }
 
+std::vector<LabInfo> labs_of_worksheet(const Gradebook& book, const std::vector<LabInfo>& labs,
+                                       const std::vector<StudentRecord>& records) {
+  const std::vector<StudentRow> rows = filtered(student_rows(book), is_participant);
+  return filtered(labs, [&](const LabInfo& lab) {
+    return any_of(records, [&](const StudentRecord& record) {
+      const auto download = read_platform_name(record.download_of_sources(lab.id), true);
+      return download && any_of(rows, [&](const StudentRow& row) {
+               return row.id == download->student.id &&
+                      Spelling(download->student.name).agrees_with(Spelling(row.name));
+             });
+    });
+  });
+}
+
 }  // namespace warplab

@@ -16,4 +16,9 @@ void check_worksheet_times(const Gradebook& book);
 void learn_from_worksheet(const Gradebook& book, const std::vector<LabInfo>& labs,
                           std::vector<StudentRecord>& records);
 
+// Those of `labs` whose download has a participant of the worksheet. As Moodle numbers them anew in
+// each assignment, those are the labs of the worksheet's assignment.
+std::vector<LabInfo> labs_of_worksheet(const Gradebook& book, const std::vector<LabInfo>& labs,
+                                       const std::vector<StudentRecord>& records);
+
 }  // namespace warplab

@@ -103,6 +103,10 @@ Delivery StudentRecord::delivery_of(const std::vector<LabInfo>& among) const {
   return found;
 }
 
+std::string StudentRecord::download_of_sources(const std::string& lab) const {
+  return deliveries.count(lab) != 0 && labs.at(lab).current ? deliveries.at(lab).download_name : "";
+}
+
 std::vector<StudentRecord> open_records(const std::string& out,
                                         const std::vector<LabInfo>& course) {
   make_folders(out + "/students");

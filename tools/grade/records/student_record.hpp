@@ -19,6 +19,9 @@ struct StudentRecord {
 
   // For an assignment that is made of `among`: that of the last one which was handed in.
   Delivery delivery_of(const std::vector<LabInfo>& among) const;
+
+  // The download's name for the sources of that lab. Empty without sources, or without a platform.
+  std::string download_of_sources(const std::string& lab) const;
 };
 
 // In the order of their keys. A student without a student.json gets one, from grades.csv and the

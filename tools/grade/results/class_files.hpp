@@ -26,8 +26,9 @@ void write_answers_page(const Paths& paths, const ClassResults& results);
 std::vector<std::string> write_similarity_folder(const Paths& paths, const ClassResults& results);
 
 // feedback_zip.cpp: writes nothing unless some submission of the column's labs came from Canvas or
-// Moodle.
-void write_feedback_zip(const Paths& paths, const ClassResults& results, ClassSummary& summary);
+// Moodle. Returns what to look at before the upload.
+std::vector<std::string> write_feedback_zip(const Paths& paths, const ClassResults& results,
+                                            ClassSummary& summary);
 
 // gradebook_file.cpp
 

@@ -6,6 +6,7 @@
 
 #include "grade/intake/archive.hpp"
 #include "grade/intake/names.hpp"
+#include "grade/lists.hpp"
 #include "grade/results/class_files.hpp"
 #include "grade/results/feedback.hpp"
 #include "support/json_lists.hpp"
@@ -38,11 +39,27 @@ std::string moodle_path(const Student& student) {
   return fmt::format("{}_{}_assignsubmission_file_/feedback.html", name, student.id);
 }
 
+// A download does not name its assignment, but one submission that has every lab shows it.
+bool is_of_one_assignment(const ClassResults& results) {
+  const std::vector<LabInfo> downloaded = filtered(results.column_labs, [&](const LabInfo& lab) {
+    return any_of(results.students, [&](const StudentRecord& record) {
+      return !record.download_of_sources(lab.id).empty();
+    });
+  });
+  return downloaded.empty() || any_of(results.students, [&](const StudentRecord& record) {
+           const std::string name = record.download_of_sources(downloaded[0].id);
+           return !name.empty() && !any_of(downloaded, [&](const LabInfo& lab) {
+             return record.download_of_sources(lab.id) != name;
+           });
+         });
+}
+
 }  // namespace
 
-void write_feedback_zip(const Paths& paths, const ClassResults& results, ClassSummary& summary) {
+std::vector<std::string> write_feedback_zip(const Paths& paths, const ClassResults& results,
+                                            ClassSummary& summary) {
   if (!can_read_archives()) {
-    return;
+    return {};
   }
   const ScratchFolder scratch(results.out + "/scratch/.feedback");
   const std::string path = results.out + "/feedback.zip";
@@ -80,6 +97,12 @@ void write_feedback_zip(const Paths& paths, const ClassResults& results, ClassSu
         "feedback_zip",
         Json::object({{"file", path}, {"files", packed}, {"left_out", json_array(left_out)}}));
   }
+  if (zip && !is_of_one_assignment(results)) {
+    return {
+        "feedback.zip covers labs that were handed in separately. Before you upload it to an "
+        "assignment, run the command with only that assignment's labs in --labs."};
+  }
+  return {};
 }
 
 }  // namespace warplab

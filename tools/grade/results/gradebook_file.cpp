@@ -1,6 +1,7 @@
 // gradebook.csv
 #include <fmt/core.h>
 
+#include "grade/gradebook/worksheet.hpp"
 #include "grade/lists.hpp"
 #include "grade/results/class_files.hpp"
 #include "grade/results/feedback.hpp"
@@ -40,7 +41,16 @@ void write_gradebook(const ClassResults& results, const std::vector<Mark>& marks
         in_hundredths(results.policy.worth(lab)) + in_hundredths(results.policy.answers_worth(lab));
   }
   Gradebook book = read_gradebook(results.gradebook, results.column);
-  const GradebookChanges changes = fill_in(book, marks, results.column_labs.size(), max_score);
+  const std::vector<LabInfo> its_labs = labs_of_worksheet(book, results.labs, results.students);
+  GradebookChanges changes;
+  if (its_labs.empty() || any_of(its_labs, is_in_column)) {
+    changes = fill_in(book, marks, results.column_labs.size(), max_score);
+  } else {
+    changes.notes.push_back(
+        fmt::format("This is the worksheet of the assignment in which {} was handed in, so nothing "
+                    "is filled in. Check --labs and --gradebook.",
+                    its_labs[0].id));
+  }
   std::string path = results.out + "/gradebook.csv";
   if (is_file(path) && real_path(path) == real_path(results.gradebook)) {
     path = results.out + "/gradebook-filled.csv";

@@ -127,12 +127,13 @@ ClassSummary write_results(const Paths& paths, const ClassResults& results) {
           "Answers:  {0}/answers.html\nMarks:    {0}/marks.csv\nFeedback: {0}/feedback/\n",
           out);
   summary.json.set("marks", out + "/marks.csv").set("answers", out + "/answers.html");
-  write_feedback_zip(paths, results, summary);
+  const std::vector<std::string> zip_notes = write_feedback_zip(paths, results, summary);
   if (!results.gradebook.empty()) {
     write_gradebook(results, marks, summary);
   }
   std::vector<std::string> notes = open_points.notes();
   notes.insert(notes.end(), results.marks.notes.begin(), results.marks.notes.end());
+  notes.insert(notes.end(), zip_notes.begin(), zip_notes.end());
   if (!edited_grades.empty()) {
     notes.push_back(fmt::format(
         "grades.csv was edited, and each run writes it anew. Your version is kept as {}. To change "
