@@ -72,7 +72,7 @@ bool is_title_of_identity(const std::string& title) {
   const IdentityTitles known;
   const std::vector<std::vector<std::string>> kinds = {known.id,   known.name,  known.first,
                                                        known.last, known.group, known.logins};
-  return any_of(kinds, [&](const auto& titles) { return is_among(folded(title), titles); });
+  return any_of(kinds, [&](const auto& titles) { return is_among(title, titles); });
 }
 
 std::vector<StudentRow> student_rows(const Sheet& book) {

@@ -22,7 +22,7 @@ struct StudentRow {
 // The column with one of these titles, which are as folded() gives them, or else npos.
 std::size_t column_titled(const Sheet& book, const std::vector<std::string>& titles);
 
-// Whether student_rows() reads a column of that title.
+// Whether student_rows() reads a column of that title, which is as folded() gives it.
 bool is_title_of_identity(const std::string& title);
 
 // Leaves out Canvas's rows that are not students.

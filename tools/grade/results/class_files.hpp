@@ -32,8 +32,9 @@ std::vector<std::string> write_feedback_zip(const Paths& paths, const ClassResul
 
 // gradebook_file.cpp
 
-// For each lab, one for the student and one for each member of their group.
-std::vector<Mark> gradebook_marks(const StudentRecord& record, const ScoredStudent& scored);
+// For each lab of the column, one for the student and one for each member of their group.
+std::vector<Mark> gradebook_marks(const ClassResults& results, const StudentRecord& record,
+                                  const ScoredStudent& scored);
 void write_gradebook(const ClassResults& results, const std::vector<Mark>& marks,
                      ClassSummary& summary);
 

@@ -2,11 +2,13 @@
 // Both find the student by the name that they gave the submission in a download.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
 #include <memory>
+#include <set>
 
 #include "grade/intake/archive.hpp"
 #include "grade/intake/names.hpp"
-#include "grade/lists.hpp"
 #include "grade/results/class_files.hpp"
 #include "grade/results/feedback.hpp"
 #include "support/json_lists.hpp"
@@ -41,17 +43,18 @@ std::string moodle_path(const Student& student) {
 
 // A download does not name its assignment, but one submission that has every lab shows it.
 bool is_of_one_assignment(const ClassResults& results) {
-  const std::vector<LabInfo> downloaded = filtered(results.column_labs, [&](const LabInfo& lab) {
-    return any_of(results.students, [&](const StudentRecord& record) {
-      return !record.download_of_sources(lab.id).empty();
-    });
-  });
-  return downloaded.empty() || any_of(results.students, [&](const StudentRecord& record) {
-           const std::string name = record.download_of_sources(downloaded[0].id);
-           return !name.empty() && !any_of(downloaded, [&](const LabInfo& lab) {
-             return record.download_of_sources(lab.id) != name;
-           });
-         });
+  std::set<std::string> downloaded;
+  std::size_t most_together = 0;
+  for (const StudentRecord& record : results.students) {
+    std::map<std::string, std::size_t> labs_by_name;
+    for (const LabInfo& lab : results.column_labs) {
+      if (const std::string name = record.download_of_sources(lab.id); !name.empty()) {
+        downloaded.insert(lab.id);
+        most_together = std::max(most_together, ++labs_by_name[name]);
+      }
+    }
+  }
+  return most_together == downloaded.size();
 }
 
 }  // namespace

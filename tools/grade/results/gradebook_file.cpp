@@ -10,10 +10,21 @@
 #include "warplab/files.hpp"
 
 namespace warplab {
+namespace {
 
-std::vector<Mark> gradebook_marks(const StudentRecord& record, const ScoredStudent& scored) {
+bool is_in_column(const ClassResults& results, const LabInfo& lab) {
+  return any_of(results.column_labs, [&](const LabInfo& one) { return one.id == lab.id; });
+}
+
+}  // namespace
+
+std::vector<Mark> gradebook_marks(const ClassResults& results, const StudentRecord& record,
+                                  const ScoredStudent& scored) {
   std::vector<Mark> marks;
   for (const ScoredLab& lab : scored.labs) {
+    if (!is_in_column(results, lab.lab)) {
+      continue;
+    }
     const Authors authors = record.delivery_of({lab.lab}).authors;
     Mark mark = {record.student,  record.earlier_ids,   lab.score.standing,
                  lab.score.score, lab.lab.id,           authors.person,
@@ -33,17 +44,15 @@ std::vector<Mark> gradebook_marks(const StudentRecord& record, const ScoredStude
 void write_gradebook(const ClassResults& results, const std::vector<Mark>& marks,
                      ClassSummary& summary) {
   double max_score = 0;
-  const auto is_in_column = [&](const LabInfo& lab) {
-    return any_of(results.column_labs, [&](const LabInfo& one) { return one.id == lab.id; });
-  };
-  for (const LabInfo& lab : filtered(results.labs, is_in_column)) {
+  const auto counts = [&](const LabInfo& lab) { return is_in_column(results, lab); };
+  for (const LabInfo& lab : filtered(results.labs, counts)) {
     max_score +=
         in_hundredths(results.policy.worth(lab)) + in_hundredths(results.policy.answers_worth(lab));
   }
   Gradebook book = read_gradebook(results.gradebook, results.column);
   const std::vector<LabInfo> its_labs = labs_of_worksheet(book, results.labs, results.students);
   GradebookChanges changes;
-  if (its_labs.empty() || any_of(its_labs, is_in_column)) {
+  if (its_labs.empty() || any_of(its_labs, counts)) {
     changes = fill_in(book, marks, results.column_labs.size(), max_score);
   } else {
     changes.notes.push_back(

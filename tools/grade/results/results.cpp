@@ -104,8 +104,7 @@ ClassSummary write_results(const Paths& paths, const ClassResults& results) {
     }
     add_scores(scored, summary.scores);
     if (!results.gradebook.empty()) {
-      const std::vector<Mark> own =
-          gradebook_marks(record, score_student(results, record, results.column_labs));
+      const std::vector<Mark> own = gradebook_marks(results, record, scored);
       marks.insert(marks.end(), own.begin(), own.end());
     }
   }
